@@ -1,0 +1,8 @@
+common_lib = static_library('sst-common',
+  'sst-error.c',
+  'sst-paths.c',
+  'sst-stage.c',
+  include_directories: root_inc,
+  dependencies: gio_dep,
+)
+common_dep = declare_dependency(link_with: common_lib, include_directories: root_inc, dependencies: gio_dep)

@@ -1,0 +1,19 @@
+#include "common/sst-error.h"
+
+#include <gio/gio.h>
+
+GQuark
+sst_error_quark (void)
+{
+  static const GDBusErrorEntry entries[] = {
+    { SST_ERROR_NOTHING, "org.shaderstep.Error.Nothing" },
+    { SST_ERROR_BAD_INPUT, "org.shaderstep.Error.BadInput" },
+    { SST_ERROR_SHADER, "org.shaderstep.Error.Shader" },
+    { SST_ERROR_UNSUPPORTED, "org.shaderstep.Error.Unsupported" },
+    { SST_ERROR_FAILED, "org.shaderstep.Error.Failed" },
+  };
+  static gsize quark;
+
+  g_dbus_error_register_error_domain ("sst-error-quark", &quark, entries, G_N_ELEMENTS (entries));
+  return quark;
+}

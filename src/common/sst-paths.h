@@ -1,0 +1,15 @@
+#pragma once
+
+#include <glib.h>
+
+G_BEGIN_DECLS
+
+/* Finds a private file of ours relative to the running program, so that an installation can be moved.
+ * `build_folder` is the folder that builds the file, such as "src/hook"; it serves programs that run from two
+ * levels down in the build tree. */
+char *sst_paths_find_private (const char *build_folder, const char *name, GError **error);
+
+/* Sets the locale and binds the translations. Call it first in main (). */
+void sst_paths_init_locale (void);
+
+G_END_DECLS

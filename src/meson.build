@@ -1,0 +1,12 @@
+# A folder may use only folders above it. docs/architecture.md says which.
+subdir('common')
+subdir('glsl')
+subdir('frame')
+subdir('gl')
+subdir('capture')
+subdir('hook')
+subdir('replay')
+subdir('debugger')
+subdir('cli')
+subdir('editor')
+subdir('app')
