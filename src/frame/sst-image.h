@@ -1,0 +1,48 @@
+#pragma once
+
+#include <glib.h>
+
+G_BEGIN_DECLS
+
+typedef enum
+{
+  SST_IMAGE_UNORM8, /* Targets of at most 8 bits a channel, as stored: sRGB is not decoded. */
+  SST_IMAGE_FLOAT,
+  SST_IMAGE_INT,
+  SST_IMAGE_UINT,
+  SST_N_IMAGE_TYPES,
+} SstImageType;
+
+/* An immutable picture with four channels a pixel and the bottom row first, as GL reads it. */
+typedef struct
+{
+  guint width, height;
+  SstImageType type;
+  GBytes *pixels;
+} SstImage;
+
+#define SST_IMAGE_VARIANT_TYPE "(uuuay)"
+
+gsize sst_image_type_get_pixel_size (SstImageType type);
+
+/* Takes `pixels`. Returns NULL if their size does not fit. */
+SstImage *sst_image_new (guint width, guint height, SstImageType type, GBytes *pixels);
+SstImage *sst_image_ref (SstImage *self);
+void sst_image_unref (SstImage *self);
+
+/* The variant is floating, and shares the pixels. */
+GVariant *sst_image_to_variant (const SstImage *self);
+SstImage *sst_image_new_from_variant (GVariant *variant);
+
+/* UNORM8 channels come as 0 to 1. */
+void sst_image_get_pixel (const SstImage *self, guint x, guint y, double channels[4]);
+
+/* Opaque RGB rows of 3 * width bytes, the top row first: what a window would show. */
+GBytes *sst_image_to_rgb8 (const SstImage *self);
+
+/* Counts the pixels whose bits differ. Images of another size or type differ everywhere. */
+guint sst_image_count_differing (const SstImage *self, const SstImage *other);
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (SstImage, sst_image_unref)
+
+G_END_DECLS

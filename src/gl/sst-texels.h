@@ -1,0 +1,68 @@
+#pragma once
+
+#include "frame/sst-frame.h"
+#include "gl/sst-features.h"
+
+G_BEGIN_DECLS
+
+/* Moves the contents of textures, renderbuffers, windows and buffers out of and into the current context, bit
+ * for bit. `name` is the GL object; a window is the current read (or, for writing, draw) surface.
+ *
+ * The reading calls run inside the debugged program. They leave all GL state as it was, leave no object
+ * behind, draw nothing (a query or transform feedback may be active), and never abort on a size. The caller
+ * has put the program's pending errors aside, so glGetError is theirs to use.
+ *
+ * The writing calls run only in the worker, on data from a file: they check sizes, and may change any GL
+ * state and keep helper objects. */
+typedef struct _SstTexels SstTexels;
+
+/* Borrows `features`. Freeing makes no GL call. */
+SstTexels *sst_texels_new (const SstFeatures *features);
+void sst_texels_free (SstTexels *self);
+
+/* Asks the driver for an object's storage, with unsized formats resolved to what it chose. The caller gives a
+ * window's size. For a buffer texture only levels[0].format is set. */
+void sst_texels_describe (SstTexels *self, guint target, guint name, SstShape *shape);
+void sst_texels_describe_window (SstTexels *self, guint width, guint height, SstShape *shape);
+
+SstAspects sst_shape_get_aspects (const SstShape *shape, guint level);
+
+/* `region->aspects` is all of the level's aspects, except for a window, where it is colour alone or its depth
+ * and stencil. The region may grow to what the format can transfer, such as whole blocks. `encoding` says how
+ * the bytes are laid out; session files store it. Bytes read on ES can be written on desktop GL. */
+GBytes *sst_texels_read (
+    SstTexels *self, const SstShape *shape, guint name, SstRegion *region, guint32 *encoding, GError **error);
+
+/* One picture, for showing and comparing; samples are resolved. Depth comes as floats in the first three
+ * channels. */
+SstImage *sst_texels_read_image (
+    SstTexels *self, const SstShape *shape, guint name, guint level, guint layer, GError **error);
+
+/* Also while the buffer is mapped persistently, and on ES. */
+gboolean
+sst_texels_read_buffer (SstTexels *self, guint name, gsize offset, gsize size, void *data, GError **error);
+
+/* Makes a texture or renderbuffer with undefined contents, leaving out the levels in the mask
+ * `skipped_levels`. Not for windows, views and buffer textures. Returns 0 on failure. */
+guint sst_texels_create (SstTexels *self, const SstShape *shape, guint skipped_levels, GError **error);
+
+gboolean sst_texels_write (SstTexels *self,
+                           const SstShape *shape,
+                           guint name,
+                           const SstRegion *region,
+                           guint32 encoding,
+                           GBytes *data,
+                           GError **error);
+
+/* A copy of one level of an object (or of all of a window) that stays in the driver, with every sample, layer
+ * and aspect. `rectangle` is x, y, width and height, or NULL for everything. Worker only. */
+typedef struct _SstTexelsCopy SstTexelsCopy;
+
+SstTexelsCopy *
+sst_texels_keep (SstTexels *self, const SstShape *shape, guint name, guint level, GError **error);
+void sst_texels_restore (SstTexels *self, const SstTexelsCopy *copy, const int *rectangle);
+void sst_texels_copy_free (SstTexelsCopy *copy);
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (SstTexels, sst_texels_free)
+
+G_END_DECLS

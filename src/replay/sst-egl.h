@@ -1,0 +1,23 @@
+#pragma once
+
+#include "frame/sst-frame.h"
+
+G_BEGIN_DECLS
+
+/* An EGL context that needs no display server, with pbuffers that stand in for the program's windows. */
+typedef struct _SstEgl SstEgl;
+
+/* Makes the context current and fills the GL function table. It gets the newest version that the driver has.
+ */
+SstEgl *sst_egl_new (SstApi api, GError **error);
+void sst_egl_free (SstEgl *self);
+
+/* Returns a pbuffer of the window's size and configuration, which `self` owns, or NULL. */
+gpointer sst_egl_add_surface (SstEgl *self, const SstShape *window, GError **error);
+
+/* Either surface may be NULL, when it does not matter. */
+void sst_egl_use_surfaces (SstEgl *self, gpointer draw, gpointer read);
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (SstEgl, sst_egl_free)
+
+G_END_DECLS

@@ -1,0 +1,74 @@
+#pragma once
+
+#include "frame/sst-frame.h"
+#include "gl/sst-features.h"
+
+G_BEGIN_DECLS
+
+/* Rebuilds a frame on an EGL context of its own, which stays current on the calling thread. */
+typedef struct _SstReplay SstReplay;
+
+SstReplay *sst_replay_new (SstFrame *frame, GError **error);
+void sst_replay_free (SstReplay *self);
+const SstFrame *sst_replay_get_frame (SstReplay *self);
+const SstFeatures *sst_replay_get_features (SstReplay *self);
+
+/* The frame's image, to compare with `host_image`. */
+SstImage *sst_replay_render (SstReplay *self, GError **error);
+
+/* An action's first colour target just after it. */
+SstImage *sst_replay_render_action (SstReplay *self, guint action, GError **error);
+
+/* Brings every resource to what it holds just before the action, which becomes the current one. Going
+ * forwards runs only the actions between, and seeking to the current action again runs none. */
+gboolean sst_replay_seek (SstReplay *self, guint action, GError **error);
+
+/* A link of one of the frame's programs, with the attribute and output locations that it had. */
+typedef struct _SstLink SstLink;
+
+typedef struct
+{
+  /* For each stage, texts to compile instead of the program's own: NULL-terminated, or NULL. */
+  const char *const *texts[SST_N_STAGES];
+  /* From a name in the program's texts to its name in `texts`, or NULL. It applies to each identifier of a
+   * uniform's, block's, attribute's or output's name. */
+  GHashTable *renames;
+  /* Outputs to record, interleaved, by transform feedback: NULL-terminated, or NULL. */
+  const char *const *feedback;
+  /* Bit mask of stages to leave out. */
+  guint dropped_stages;
+} SstLinkOptions;
+
+/* The caller frees the link before the replay. A failure is SST_ERROR_SHADER, with the driver's log. */
+SstLink *sst_replay_link (SstReplay *self, guint32 program, const SstLinkOptions *options, GError **error);
+guint sst_link_get_name (const SstLink *link);
+void sst_link_free (SstLink *link);
+
+/* How many programs this replay has linked. */
+guint sst_replay_get_n_links (SstReplay *self);
+
+/* Sets all GL state of the current action, whatever the caller did to it. Each of `links` stands in for the
+ * program that it was made from, and gets that program's uniform values. Afterwards the caller may change any
+ * GL state (scissor, framebuffer, spare binding points), but must end what it begins, such as queries. */
+gboolean sst_replay_bind (SstReplay *self, SstLink *const *links, guint n_links, GError **error);
+
+/* Makes the current action's GL call under whatever state is set. `draw`, if not NULL, replaces the arguments
+ * of an SST_OP_DRAW. */
+gboolean sst_replay_issue (SstReplay *self, const SstDraw *draw, GError **error);
+
+/* Undoes what sst_replay_issue () wrote to the action's targets, storage buffers, images and counters;
+ * seeking does that too. With `rectangle` (x, y, width, height) the caller vouches that the targets changed
+ * only there. Bind again before the next issue. */
+void sst_replay_rewind (SstReplay *self, const int *rectangle);
+
+/* These read what a resource holds now. */
+SstImage *sst_replay_read_image (SstReplay *self, const SstAttachment *picture, GError **error);
+GBytes *sst_replay_read (SstReplay *self, guint32 resource, SstRegion *region, GError **error);
+
+/* A resource's GL object; 0 for a window. */
+guint sst_replay_get_name (SstReplay *self, guint32 resource);
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (SstReplay, sst_replay_free)
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (SstLink, sst_link_free)
+
+G_END_DECLS
