@@ -1,0 +1,20 @@
+test_support_lib = static_library('sst-test',
+  'sst-test.c',
+  c_args: [
+    '-DSST_BUILD_ROOT="@0@"'.format(meson.project_build_root()),
+    '-DSST_SOURCE_ROOT="@0@"'.format(meson.project_source_root()),
+  ],
+  dependencies: [common_dep, dependency('json-glib-1.0')],
+)
+test_support_dep = declare_dependency(
+  link_with: test_support_lib,
+  dependencies: [common_dep, dependency('json-glib-1.0')],
+  include_directories: include_directories('..'),
+)
+
+add_test_setup('isolated',
+  exe_wrapper: find_program('isolate'),
+  env: {'MESA_SHADER_CACHE_DIR': meson.current_build_dir() / 'mesa-cache'},
+  timeout_multiplier: get_option('b_sanitize') == 'none' ? 4 : 12,
+  is_default: true,
+)
