@@ -1,0 +1,13 @@
+gl_sources = files(
+  'sst-gl.c',
+)
+
+gl_api_h = custom_target('gl-api',
+  output: 'sst-gl-api.h',
+  command: generate_command,
+  depend_files: generate_inputs,
+)
+
+gl_deps = [registry_dep, get_variable('frame_dep', common_dep), math_dep]
+gl_lib = static_library('sst-gl', gl_sources, gl_api_h, dependencies: gl_deps)
+gl_dep = declare_dependency(link_with: gl_lib, sources: gl_api_h, dependencies: gl_deps)

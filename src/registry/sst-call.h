@@ -7,8 +7,9 @@
 G_BEGIN_DECLS
 
 /* sst-functions.h is generated from the Khronos registry. It has the enum SstFunction: SST_FN_glClear and so
- * on for every GL and ES command (aliases too), then GLX's and EGL's, and SST_N_FUNCTIONS. The numbers follow
- * the registry's version, so nothing stores them. */
+ * on for every GL and ES command (aliases too), which are the first SST_N_GL_FUNCTIONS; then those of GLX and
+ * EGL that window-system.txt lists; and SST_N_FUNCTIONS. The numbers follow the registry's version, so
+ * nothing stores them. sst-enums.h, also generated, has the GL_ constants for code that calls no GL. */
 
 typedef enum
 {
@@ -38,6 +39,8 @@ typedef struct
   guint8 scalar;   /* SstScalar */
   guint8 pointers; /* How many stars its type has. */
   guint8 is_const;
+  guint8 length, length_parameter, length_factor; /* For sst_call_get_array_size (). */
+  guint16 group; /* The enums that it takes, or 0 if the registry does not say. */
 } SstParameter;
 
 typedef struct
@@ -73,10 +76,16 @@ gboolean sst_function_from_name (const char *name, SstFunction *function);
 gsize sst_scalar_get_size (SstScalar scalar);
 
 /* How many bytes GL reads through a pointer argument, or -1 where the arguments alone do not tell, as for
- * pixels and vertex arrays. */
+ * pixels and vertex arrays. Of outputs, only the names that glGen* and glCreate* write have a size. The
+ * pointer is only looked at for a string, whose size includes the NUL if it ends by one. */
 gssize sst_call_get_array_size (const SstCall *call, guint parameter);
 
 /* A name for a GL enum, preferring core names, or NULL. */
 const char *sst_enum_get_name (guint value);
+/* The same among one parameter's group only. */
+const char *sst_enum_get_name_in_group (guint value, guint group);
+
+/* Calls the function at `address` with the call's arguments, and sets its result. */
+void sst_call_apply (SstCall *call, void *address);
 
 G_END_DECLS
