@@ -1,0 +1,89 @@
+#pragma once
+
+#include "debugger/sst-launch.h"
+#include "debugger/sst-session.h"
+
+G_BEGIN_DECLS
+
+/* The model behind a window or a command: a program, and the session of the frame last captured or opened.
+ * Use it from the main thread; nothing here blocks. Dropping it leaves the program running.
+ *
+ * Read-only properties:
+ *   "launch"      pointer
+ *   "state"       SstProgramState
+ *   "live-calls"  GListModel of SstCallItem: the frame so far. NULL unless paused.
+ *   "capturing"   boolean
+ *   "session"     SstSession, or NULL
+ *   "file"        GFile that the session came from or was saved to. NULL for a fresh capture.
+ *   "busy"        boolean: capturing, opening, saving, or waiting for the worker
+ *
+ * Signals:
+ *   "notice" (const char *sentence)  For the user, and no request's answer: how the program ended, that the
+ *                                    replay failed, that the worker moved to another driver.
+ *   "output" (const char *text)      Some of the program's output, as valid UTF-8.
+ */
+#define SST_TYPE_DEBUGGER (sst_debugger_get_type ())
+G_DECLARE_FINAL_TYPE (SstDebugger, sst_debugger, SST, DEBUGGER, GObject)
+
+typedef enum
+{
+  SST_PROGRAM_NONE,     /* Not started, or ended. */
+  SST_PROGRAM_STARTING, /* It runs, and has not used GL yet. */
+  SST_PROGRAM_RUNNING,
+  SST_PROGRAM_PAUSED,
+  SST_PROGRAM_STOPPING,
+} SstProgramState;
+
+#define SST_TYPE_PROGRAM_STATE (sst_program_state_get_type ())
+GType sst_program_state_get_type (void);
+
+typedef enum
+{
+  SST_CONTROL_PAUSE,
+  SST_CONTROL_NEXT_CALL,
+  SST_CONTROL_NEXT_DRAW,
+  SST_CONTROL_RUN,
+  SST_CONTROL_STOP, /* Ends the program, also if it ignores SIGTERM. */
+} SstControl;
+
+/* Each new session is verified, goes back to where its user was, and compiles ahead, all by itself. */
+SstDebugger *sst_debugger_new (void);
+
+/* The getters lend, and may give NULL. */
+const SstLaunch *sst_debugger_get_launch (SstDebugger *self);
+SstProgramState sst_debugger_get_state (SstDebugger *self);
+GListModel *sst_debugger_get_live_calls (SstDebugger *self);
+gboolean sst_debugger_get_capturing (SstDebugger *self);
+SstSession *sst_debugger_get_session (SstDebugger *self);
+GFile *sst_debugger_get_file (SstDebugger *self);
+gboolean sst_debugger_get_busy (SstDebugger *self);
+/* For sst_diagnose_async (). Never NULL. */
+SstWorker *sst_debugger_get_worker (SstDebugger *self);
+
+/* Starts a program, stopping the one before. The session stays until the next capture. */
+gboolean sst_debugger_start (SstDebugger *self, const SstLaunch *launch, GError **error);
+
+/* The effect shows in "state". A control that does not apply is ignored. */
+void sst_debugger_control (SstDebugger *self, SstControl control);
+gboolean sst_debugger_can_control (SstDebugger *self, SstControl control);
+
+/* Captures the program's next frame, which becomes the session. */
+void sst_debugger_capture_async (SstDebugger *self,
+                                 GCancellable *cancellable,
+                                 GAsyncReadyCallback callback,
+                                 gpointer data);
+gboolean sst_debugger_capture_finish (SstDebugger *self, GAsyncResult *result, GError **error);
+gboolean sst_debugger_can_capture (SstDebugger *self);
+
+/* Opening starts no program, but sets "launch" unless one runs: show the command before starting it, since
+ * the file may be somebody else's. After an error the old session stays. */
+void sst_debugger_open_async (
+    SstDebugger *self, GFile *file, GCancellable *cancellable, GAsyncReadyCallback callback, gpointer data);
+gboolean sst_debugger_open_finish (SstDebugger *self, GAsyncResult *result, GError **error);
+
+/* Saves the session with the user's place in it, and the launch that it came from. */
+void sst_debugger_save_async (
+    SstDebugger *self, GFile *file, GCancellable *cancellable, GAsyncReadyCallback callback, gpointer data);
+gboolean sst_debugger_save_finish (SstDebugger *self, GAsyncResult *result, GError **error);
+
+G_END_DECLS

@@ -1,0 +1,31 @@
+#pragma once
+
+#include "frame/sst-frame.h"
+#include "glsl/sst-trace.h"
+
+G_BEGIN_DECLS
+
+/* Wording that the window and the command line share. All results are valid UTF-8, and not markup. */
+
+/* A value on one line, abridged if it is large. */
+char *sst_describe_value (SstValue *value);
+
+/* TRUE if the value can be shown as a swatch: a vec3 or vec4 with every component from 0 to 1. */
+gboolean sst_describe_color (SstValue *value, float rgba[4]);
+
+/* "4 vertices", "36 vertices × 10 instances", "8×8×1 groups", or empty. */
+char *sst_describe_action (const SstAction *action);
+
+/* "Pixel 10,20", "Vertex 2, instance 1" and so on. */
+char *sst_describe_invocation (const SstTraceInfo *info);
+
+/* A sentence on the trace's self-check. */
+char *sst_describe_match (const SstTraceInfo *info);
+
+/* A sentence on something that capture missed. */
+char *sst_describe_gap (const SstFrame *frame, const SstGap *gap);
+
+/* A shader's text for display, with the same lines: no BOM, and Latin-1 converted if it is not UTF-8. */
+char *sst_describe_source (const SstFrame *frame, const SstShader *shader);
+
+G_END_DECLS
