@@ -1,0 +1,276 @@
+/* The flat form: the index's size in 8 bytes, the index (an a{sv}), and then the blobs, the call log and the
+ * host image's pixels. Each part starts at a multiple of 8 bytes. docs/session-format.md lists the keys. */
+
+#include "config.h"
+
+#include "frame/sst-frame-io.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <gio/gunixoutputstream.h>
+#include <glib/gi18n-lib.h>
+#include <sys/mman.h>
+
+#include "common/sst-error.h"
+#include "frame/sst-frame-private.h"
+
+#define ALIGNMENT 8
+
+G_STATIC_ASSERT (G_BYTE_ORDER == G_LITTLE_ENDIAN);
+
+static const struct
+{
+  const char *key;
+  gsize offset;
+} tables[] = {
+  { "drivers", offsetof (SstFrame, drivers) },     { "shaders", offsetof (SstFrame, shaders) },
+  { "resources", offsetof (SstFrame, resources) }, { "updates", offsetof (SstFrame, updates) },
+  { "actions", offsetof (SstFrame, actions) },     { "gaps", offsetof (SstFrame, gaps) },
+};
+
+static gsize
+get_padding (gsize size)
+{
+  return -size % ALIGNMENT;
+}
+
+static GVariant *
+new_words (const void *data, gsize size)
+{
+  return g_variant_new_fixed_array (G_VARIANT_TYPE_UINT32, data, size / sizeof (guint32), sizeof (guint32));
+}
+
+static GVariant *
+make_index (const SstFrame *self, GPtrArray *parts, GVariant *user_state)
+{
+  g_autofree guint64 *sizes = g_new (guint64, parts->len);
+  const SstImage *image = self->host_image;
+  GVariantDict index;
+
+  g_variant_dict_init (&index, NULL);
+  g_variant_dict_insert (&index, "number", "u", self->number);
+  g_variant_dict_insert (&index, "image", "(u@au)", self->image_actions,
+                         new_words (&self->image, sizeof self->image));
+  if (image != NULL)
+    g_variant_dict_insert (&index, "host-image", "(uuu)", image->width, image->height, image->type);
+  if (user_state != NULL)
+    g_variant_dict_insert_value (&index, "user", user_state);
+
+  for (guint i = 0; i < G_N_ELEMENTS (tables); i++)
+    {
+      GArray *table = G_STRUCT_MEMBER (GArray *, self, tables[i].offset);
+      guint stride = g_array_get_element_size (table);
+
+      g_variant_dict_insert (&index, tables[i].key, "(u@au)", stride,
+                             new_words (table->data, (gsize) table->len * stride));
+    }
+
+  for (guint i = 0; i < parts->len; i++)
+    sizes[i] = g_bytes_get_size (g_ptr_array_index (parts, i));
+  g_variant_dict_insert_value (
+      &index, "sizes", g_variant_new_fixed_array (G_VARIANT_TYPE_UINT64, sizes, parts->len, sizeof *sizes));
+  return g_variant_ref_sink (g_variant_dict_end (&index));
+}
+
+static void
+add_padded (GPtrArray *pieces, GBytes *bytes)
+{
+  static const char zeros[ALIGNMENT];
+  gsize size = g_bytes_get_size (bytes);
+
+  if (size > 0)
+    g_ptr_array_add (pieces, g_bytes_ref (bytes));
+  if (get_padding (size) > 0)
+    g_ptr_array_add (pieces, g_bytes_new_static (zeros, get_padding (size)));
+}
+
+GPtrArray *
+sst_frame_flatten (const SstFrame *self, GVariant *user_state)
+{
+  GPtrArray *pieces = g_ptr_array_new_with_free_func ((GDestroyNotify) g_bytes_unref);
+  g_autoptr (GPtrArray) parts = g_ptr_array_new ();
+  g_autoptr (GVariant) index = NULL;
+  g_autoptr (GBytes) index_bytes = NULL;
+  guint64 size;
+
+  for (guint id = 1; id < self->blobs->len; id++)
+    g_ptr_array_add (parts, sst_frame_get_bytes (self, id));
+  g_ptr_array_add (parts, self->calls);
+  g_ptr_array_add (parts,
+                   self->host_image != NULL ? self->host_image->pixels : sst_frame_get_bytes (self, 0));
+
+  index = make_index (self, parts, user_state);
+  index_bytes = g_variant_get_data_as_bytes (index);
+  size = g_bytes_get_size (index_bytes);
+  g_ptr_array_add (pieces, g_bytes_new (&size, sizeof size));
+  add_padded (pieces, index_bytes);
+  for (guint i = 0; i < parts->len; i++)
+    add_padded (pieces, g_ptr_array_index (parts, i));
+  return pieces;
+}
+
+static GBytes *
+take_part (GBytes *bytes, gsize *offset, guint64 size)
+{
+  gsize start = *offset, total = g_bytes_get_size (bytes);
+
+  if (start > total || size > total - start)
+    return NULL;
+  *offset += size + get_padding (size);
+  return size == 0 ? g_bytes_new (NULL, 0) : g_bytes_new_from_bytes (bytes, start, size);
+}
+
+static gboolean
+read_parts (SstFrame *self, GVariant *index, GBytes *bytes, gsize offset)
+{
+  g_autoptr (GVariant) list = g_variant_lookup_value (index, "sizes", G_VARIANT_TYPE ("at"));
+  g_autoptr (GBytes) pixels = NULL;
+  guint width, height, type;
+  const guint64 *sizes;
+  gsize count = 0;
+
+  sizes = list != NULL ? g_variant_get_fixed_array (list, &count, sizeof *sizes) : NULL;
+  if (count < 2)
+    return FALSE;
+
+  for (gsize i = 0; i < count; i++)
+    {
+      GBytes *part = take_part (bytes, &offset, sizes[i]);
+
+      if (part == NULL)
+        return FALSE;
+      g_ptr_array_add (self->blobs, part);
+    }
+
+  pixels = g_ptr_array_steal_index (self->blobs, self->blobs->len - 1);
+  g_bytes_unref (self->calls);
+  self->calls = g_ptr_array_steal_index (self->blobs, self->blobs->len - 1);
+  if (!g_variant_lookup (index, "host-image", "(uuu)", &width, &height, &type))
+    return TRUE;
+  self->host_image = sst_image_new (width, height, type, g_steal_pointer (&pixels));
+  return self->host_image != NULL;
+}
+
+static const void *
+lookup_words (GVariant *index, const char *key, guint *number, gsize *size)
+{
+  g_autoptr (GVariant) words = NULL;
+  const void *data;
+
+  if (!g_variant_lookup (index, key, "(u@au)", number, &words))
+    {
+      *number = *size = 0;
+      return NULL;
+    }
+  /* A child of a serialised value points into its parent. */
+  data = g_variant_get_fixed_array (words, size, sizeof (guint32));
+  *size *= sizeof (guint32);
+  return data;
+}
+
+static gboolean
+read_tables (SstFrame *self, GVariant *index)
+{
+  const void *data;
+  gsize size;
+
+  for (guint i = 0; i < G_N_ELEMENTS (tables); i++)
+    {
+      GArray *table = G_STRUCT_MEMBER (GArray *, self, tables[i].offset);
+      guint stride;
+
+      data = lookup_words (index, tables[i].key, &stride, &size);
+      if (stride != g_array_get_element_size (table) || size % stride != 0 || size > G_MAXINT32)
+        return FALSE;
+      g_array_append_vals (table, data, size / stride);
+    }
+
+  data = lookup_words (index, "image", &self->image_actions, &size);
+  if (size != sizeof self->image)
+    return FALSE;
+  memcpy (&self->image, data, size);
+  return g_variant_lookup (index, "number", "u", &self->number);
+}
+
+static GVariant *
+read_index (GBytes *bytes, gsize *offset)
+{
+  const guint64 *size = g_bytes_get_region (bytes, sizeof *size, 0, 1);
+  g_autoptr (GBytes) part = NULL;
+
+  *offset = sizeof *size;
+  part = size != NULL ? take_part (bytes, offset, *size) : NULL;
+  return part != NULL ? g_variant_ref_sink (g_variant_new_from_bytes (G_VARIANT_TYPE_VARDICT, part, FALSE))
+                      : NULL;
+}
+
+SstFrame *
+sst_frame_new_from_flat (GBytes *bytes, GVariant **user_state, GError **error)
+{
+  gsize offset;
+  g_autoptr (SstFrame) self = sst_frame_new (0);
+  g_autoptr (GVariant) index = read_index (bytes, &offset);
+  const char *fault = "index";
+
+  if (index != NULL && read_tables (self, index) && read_parts (self, index, bytes, offset))
+    fault = sst_frame_check (self);
+  if (fault != NULL)
+    {
+      g_set_error (error, SST_ERROR, SST_ERROR_BAD_INPUT,
+                   _("The frame is damaged (in its table “%s”). Capture it again."), fault);
+      return NULL;
+    }
+
+  if (user_state != NULL && !g_variant_lookup (index, "user", "@a{sv}", user_state))
+    *user_state = g_variant_ref_sink (g_variant_new ("a{sv}", NULL));
+  return g_steal_pointer (&self);
+}
+
+int
+sst_frame_to_memfd (const SstFrame *self, GError **error)
+{
+  g_autoptr (GPtrArray) pieces = sst_frame_flatten (self, NULL);
+  g_autofree GOutputVector *vectors = g_new (GOutputVector, pieces->len);
+  g_autoptr (GOutputStream) stream = NULL;
+  int fd = memfd_create ("shaderstep-frame", MFD_CLOEXEC | MFD_ALLOW_SEALING);
+
+  if (fd < 0)
+    {
+      g_set_error (error, SST_ERROR, SST_ERROR_FAILED,
+                   _("No shared memory could be had for the frame: %s"), g_strerror (errno));
+      return -1;
+    }
+
+  for (guint i = 0; i < pieces->len; i++)
+    vectors[i].buffer = g_bytes_get_data (g_ptr_array_index (pieces, i), &vectors[i].size);
+  stream = g_unix_output_stream_new (fd, TRUE);
+  if (!g_output_stream_writev_all (stream, vectors, pieces->len, NULL, NULL, error))
+    return -1;
+
+  g_unix_output_stream_set_close_fd (G_UNIX_OUTPUT_STREAM (stream), FALSE);
+  fcntl (fd, F_ADD_SEALS, F_SEAL_SHRINK | F_SEAL_GROW | F_SEAL_WRITE | F_SEAL_SEAL);
+  return fd;
+}
+
+SstFrame *
+sst_frame_new_from_memfd (int fd, GError **error)
+{
+  const int needed = F_SEAL_SHRINK | F_SEAL_WRITE;
+  int seals = fcntl (fd, F_GET_SEALS);
+  g_autoptr (GMappedFile) file = NULL;
+  g_autoptr (GBytes) bytes = NULL;
+
+  /* Otherwise the sender could change the frame after its check. */
+  if (seals < 0 || (seals & needed) != needed)
+    {
+      g_set_error_literal (error, SST_ERROR, SST_ERROR_BAD_INPUT,
+                           _("The frame did not come in sealed memory."));
+      return NULL;
+    }
+
+  file = g_mapped_file_new_from_fd (fd, FALSE, error);
+  if (file == NULL)
+    return NULL;
+  bytes = g_mapped_file_get_bytes (file);
+  return sst_frame_new_from_flat (bytes, NULL, error);
+}

@@ -1,0 +1,20 @@
+#pragma once
+
+#include <gio/gio.h>
+
+#include "frame/sst-frame.h"
+
+G_BEGIN_DECLS
+
+/* A frame's flat form, as GBytes to be written one after the other. They share the frame's memory.
+ * `user_state` may be NULL. */
+GPtrArray *sst_frame_flatten (const SstFrame *self, GVariant *user_state);
+
+/* The frame keeps `bytes`, which are aligned as malloc aligns, and not trusted. */
+SstFrame *sst_frame_new_from_flat (GBytes *bytes, GVariant **user_state, GError **error);
+
+/* Returns NULL if every id in the frame names something of the right kind and size, else the part at fault.
+ */
+const char *sst_frame_check (const SstFrame *self);
+
+G_END_DECLS
