@@ -1,0 +1,94 @@
+#pragma once
+
+#include <gio/gio.h>
+
+#include "frame/sst-call-log.h"
+#include "frame/sst-frame.h"
+
+G_BEGIN_DECLS
+
+/* A program that runs under the hook: the started process, and whichever of its descendants draws. Use it
+ * from the thread whose default main context it was launched in. Dropping it leaves the program running.
+ *
+ * Read-only properties, with notification:
+ *   "state" (guint, an SstTargetState); notified again at each new stop while stepping
+ *   "has-context" (gboolean): it has made a GL context
+ *   "frames" (guint): how many frames it has finished; notified a few times a second
+ *
+ * Signal "output" (const char *text): with `capture_output`, a piece of its standard output and error, as
+ * UTF-8. */
+#define SST_TYPE_TARGET (sst_target_get_type ())
+G_DECLARE_FINAL_TYPE (SstTarget, sst_target, SST, TARGET, GObject)
+
+typedef enum
+{
+  SST_TARGET_STARTING, /* No GL context yet. */
+  SST_TARGET_RUNNING,
+  SST_TARGET_PAUSED,
+  SST_TARGET_EXITED,
+} SstTargetState;
+
+typedef struct
+{
+  const char *const *argv;        /* A name without a slash is looked up in PATH. */
+  const char *folder;             /* NULL for ours. A relative program is relative to it. */
+  const char *const *environment; /* NAME=VALUE, added to ours. May be NULL. */
+  gboolean capture_output;        /* Otherwise it shares our standard streams and terminal. */
+} SstLaunch;
+
+/* Does not block. The program waits at its first GL context until the main context runs, so a capture or a
+ * pause that is asked for straight after this call is in time for frame 1. */
+SstTarget *sst_target_launch (const SstLaunch *launch, GError **error);
+
+SstTargetState sst_target_get_state (SstTarget *self);
+gboolean sst_target_get_has_context (SstTarget *self);
+guint sst_target_get_frames (SstTarget *self);
+/* Once it has exited: its status as a shell gives it, which is 128 + the signal if one ended it. */
+int sst_target_get_exit_status (SstTarget *self);
+/* The signal that ended it, or 0. */
+int sst_target_get_exit_signal (SstTarget *self);
+/* While there is no context: why none may ever show (32-bit, static, Vulkan), for the user, or NULL. */
+const char *sst_target_get_obstacle (SstTarget *self);
+
+typedef struct
+{
+  guint frame;    /* From 1. With 0: the next frame to start, or while paused, the frame up to there. */
+  double after;   /* Seconds from now until that is asked for. */
+  double timeout; /* Seconds, on top of `after`, until it gives up; 0 for never. */
+} SstCaptureRequest;
+
+/* One capture at a time. The program runs on afterwards, or stays paused. A second capture in the same paused
+ * frame holds the actions since the first. A frame that never comes is SST_ERROR_NOTHING, with the cause. */
+void sst_target_capture_async (SstTarget *self,
+                               const SstCaptureRequest *request,
+                               GCancellable *cancellable,
+                               GAsyncReadyCallback callback,
+                               gpointer user_data);
+SstFrame *sst_target_capture_finish (SstTarget *self, GAsyncResult *result, GError **error);
+
+/* These four return at once, and "state" tells when the program has stopped; each does nothing in a state
+ * where it has no meaning. A pause takes effect before the first call of the next frame, so that the frame
+ * can be captured from its start; in a program that does not swap within a second, before its next action.
+ * Next Draw lets it run until it has made one more draw. */
+void sst_target_pause (SstTarget *self);
+void sst_target_next_call (SstTarget *self);
+void sst_target_next_draw (SstTarget *self);
+void sst_target_run (SstTarget *self);
+
+/* While paused, else NULL: the calls made so far in frame `frames` + 1, and a log of the one call that it is
+ * about to make. Both lend. */
+SstCallLog *sst_target_get_calls (SstTarget *self);
+SstCallLog *sst_target_get_next_call (SstTarget *self);
+
+/* Ends when the state is SST_TARGET_EXITED. Fails only if cancelled. */
+void sst_target_wait_async (SstTarget *self,
+                            GCancellable *cancellable,
+                            GAsyncReadyCallback callback,
+                            gpointer user_data);
+gboolean sst_target_wait_finish (SstTarget *self, GAsyncResult *result, GError **error);
+
+/* Sends SIGTERM to the program and all its descendants, and SIGKILL to those left after two seconds. Follow
+ * it with sst_target_wait_async (), which then ends when all are gone. */
+void sst_target_stop (SstTarget *self);
+
+G_END_DECLS
