@@ -28,8 +28,8 @@ void sst_texels_describe_window (SstTexels *self, guint width, guint height, Sst
 SstAspects sst_shape_get_aspects (const SstShape *shape, guint level);
 
 /* `region->aspects` is all of the level's aspects, except for a window, where it is colour alone or its depth
- * and stencil. The region may grow to what the format can transfer, such as whole blocks. `encoding` says how
- * the bytes are laid out; session files store it. Bytes read on ES can be written on desktop GL. */
+ * and stencil. The region may grow to what the format can transfer, such as whole blocks. The bytes have the
+ * layout of the level's SstFormat, one whole box for each sample; `encoding` is the number of those boxes, which is 1 where the driver gives only resolved samples. Bytes read on ES can be written on desktop GL. */
 GBytes *sst_texels_read (
     SstTexels *self, const SstShape *shape, guint name, SstRegion *region, guint32 *encoding, GError **error);
 
@@ -57,6 +57,9 @@ gboolean sst_texels_write (SstTexels *self,
 /* A copy of one level of an object (or of all of a window) that stays in the driver, with every sample, layer
  * and aspect. `rectangle` is x, y, width and height, or NULL for everything. Worker only. */
 typedef struct _SstTexelsCopy SstTexelsCopy;
+
+/* FALSE if a copy would hold only resolved samples, as for a multisampled window on ES. */
+gboolean sst_texels_can_keep (SstTexels *self, const SstShape *shape);
 
 SstTexelsCopy *
 sst_texels_keep (SstTexels *self, const SstShape *shape, guint name, guint level, GError **error);

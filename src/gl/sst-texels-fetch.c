@@ -1,0 +1,285 @@
+#include "config.h"
+
+#include "gl/sst-texels-private.h"
+
+#include <glib/gi18n-lib.h>
+#include <math.h>
+
+#include "common/sst-error.h"
+
+#define GROUP_SIZE 8
+/* Rows are fetched in bands of at most this many bytes; every driver's storage blocks can hold more. */
+#define MAX_BAND_SIZE (8 << 20)
+#define MAX_SUBROUTINES 1024
+
+gboolean
+sst_texels_can_fetch (const SstFeatures *features)
+{
+  return sst_features_has (features, 43, 31, NULL);
+}
+
+static const char *
+get_fetch_expression (guint target)
+{
+  switch (target)
+    {
+    case GL_TEXTURE_CUBE_MAP:
+      return "textureLod (source, direction (p), 0.0)";
+    case GL_TEXTURE_CUBE_MAP_ARRAY:
+      return "textureLod (source, vec4 (direction (p), p.z / 6), 0.0)";
+    default:
+      return sst_target_find (target)->dimensions == 3 ? "texelFetch (source, p, start.w)"
+                                                       : "texelFetch (source, p.xy, start.w)";
+    }
+}
+
+/* `start` is the first texel and the sample; `size` is the band's width and height, and the level's width. */
+static guint
+link_fetch (const SstFeatures *features, guint target, SstNumber number, GError **error)
+{
+  const char *prefix = number == SST_NUMBER_INT ? "i" : number == SST_NUMBER_UINT ? "u" : "";
+  const char *es_version = features->version >= 32 ? "320 es" : "310 es";
+  g_autofree char *text = g_strdup_printf (
+      "#version %s\n"
+      "layout (local_size_x = %d, local_size_y = %d) in;\n"
+      "uniform highp %ssampler%s source;\n"
+      "layout (location = 1) uniform ivec4 start;\n"
+      "layout (location = 2) uniform ivec3 size;\n"
+      "layout (std430, binding = 0) writeonly buffer Band { %svec4 texels[]; };\n"
+      "vec3 direction (ivec3 p) {\n"
+      "  vec2 c = (vec2 (p.xy) + 0.5) / float (size.z) * 2.0 - 1.0;\n"
+      "  return vec3[] (vec3 (1, -c.y, -c.x), vec3 (-1, -c.y, c.x), vec3 (c.x, 1, c.y),\n"
+      "                 vec3 (c.x, -1, -c.y), vec3 (c.x, -c.y, 1), vec3 (-c.x, -c.y, -1))[p.z %% 6];\n"
+      "}\n"
+      "void main () {\n"
+      "  ivec2 i = ivec2 (gl_GlobalInvocationID.xy);\n"
+      "  ivec3 p = start.xyz + ivec3 (i, 0);\n"
+      "  if (i.x < size.x && i.y < size.y) texels[i.y * size.x + i.x] = %s;\n"
+      "}\n",
+      features->api == SST_API_ES ? es_version : "430", GROUP_SIZE, GROUP_SIZE, prefix,
+      sst_target_find (target)->sampler, prefix, get_fetch_expression (target));
+
+  return sst_texels_link ((guint[]){ GL_COMPUTE_SHADER }, (const char *[]){ text, NULL }, error);
+}
+
+/* What using another program would lose. */
+typedef struct
+{
+  guint program, keeper;
+  gboolean paused_feedback;
+  int n_subroutines[SST_N_STAGES];
+  guint subroutines[SST_N_STAGES][MAX_SUBROUTINES];
+  int buffer;
+  GLint64 buffer_start, buffer_size;
+} Saved;
+
+static void
+save_subroutines (Saved *saved)
+{
+  guint pipeline = sst_gl_get_int (GL_PROGRAM_PIPELINE_BINDING);
+
+  for (SstStage stage = 0; stage < SST_N_STAGES; stage++)
+    {
+      guint type = sst_stage_get_gl_type (stage);
+      int program = saved->program, *n = &saved->n_subroutines[stage];
+
+      if (program == 0 && pipeline != 0)
+        glGetProgramPipelineiv (pipeline, type, &program);
+      if (program != 0)
+        glGetProgramStageiv (program, type, GL_ACTIVE_SUBROUTINE_UNIFORM_LOCATIONS, n);
+      *n = MIN (*n, MAX_SUBROUTINES);
+      for (int i = 0; i < *n; i++)
+        glGetUniformSubroutineuiv (type, i, &saved->subroutines[stage][i]);
+    }
+}
+
+static void
+save (const SstFeatures *features, Saved *saved)
+{
+  int deleted = FALSE;
+
+  saved->program = sst_gl_get_int (GL_CURRENT_PROGRAM);
+  if (saved->program != 0)
+    glGetProgramiv (saved->program, GL_DELETE_STATUS, &deleted);
+  /* A deleted program lives only while something uses it. */
+  if (deleted)
+    {
+      glGenProgramPipelines (1, &saved->keeper);
+      glActiveShaderProgram (saved->keeper, saved->program);
+    }
+  if (features->api != SST_API_ES)
+    save_subroutines (saved);
+  saved->paused_feedback =
+      sst_gl_get_int (GL_TRANSFORM_FEEDBACK_ACTIVE) && !sst_gl_get_int (GL_TRANSFORM_FEEDBACK_PAUSED);
+  if (saved->paused_feedback)
+    glPauseTransformFeedback ();
+  glGetIntegeri_v (GL_SHADER_STORAGE_BUFFER_BINDING, 0, &saved->buffer);
+  glGetInteger64i_v (GL_SHADER_STORAGE_BUFFER_START, 0, &saved->buffer_start);
+  glGetInteger64i_v (GL_SHADER_STORAGE_BUFFER_SIZE, 0, &saved->buffer_size);
+}
+
+static void
+restore (const Saved *saved)
+{
+  if (saved->buffer_size > 0)
+    glBindBufferRange (GL_SHADER_STORAGE_BUFFER, 0, saved->buffer, saved->buffer_start, saved->buffer_size);
+  else
+    glBindBufferBase (GL_SHADER_STORAGE_BUFFER, 0, saved->buffer);
+  glUseProgram (saved->program);
+  for (SstStage stage = 0; stage < SST_N_STAGES; stage++)
+    if (saved->n_subroutines[stage] > 0)
+      glUniformSubroutinesuiv (sst_stage_get_gl_type (stage), saved->n_subroutines[stage],
+                               saved->subroutines[stage]);
+  if (saved->paused_feedback)
+    glResumeTransformFeedback ();
+  if (saved->keeper != 0)
+    glDeleteProgramPipelines (1, &saved->keeper);
+}
+
+static double
+encode_srgb (double linear)
+{
+  return linear <= 0.0031308 ? linear * 12.92 : 1.055 * pow (linear, 1 / 2.4) - 0.055;
+}
+
+/* One pass of fetching: the colour, the depth or the stencil. */
+typedef struct
+{
+  const SstBox *box;
+  SstAspects aspect;
+  const SstFormat *fetched, *result;
+} Pass;
+
+static void
+store_band (const Pass *pass, const guint8 *band, guint8 *data, gsize n_texels)
+{
+  gboolean srgb = pass->box->format->flags & SST_FORMAT_SRGB;
+
+  if (!srgb && pass->aspect != SST_ASPECT_STENCIL)
+    {
+      sst_format_convert (pass->fetched, band, pass->result, data, n_texels);
+      return;
+    }
+  for (gsize i = 0; i < n_texels; i++, band += pass->fetched->size, data += pass->result->size)
+    {
+      double channels[4];
+
+      sst_format_unpack (pass->fetched, band, channels);
+      if (srgb)
+        {
+          for (guint c = 0; c < 3; c++)
+            channels[c] = encode_srgb (channels[c]);
+        }
+      else
+        {
+          double stencil = channels[0];
+
+          sst_format_unpack (pass->result, data, channels);
+          channels[1] = stencil;
+        }
+      sst_format_pack (pass->result, channels, data);
+    }
+}
+
+static void
+fetch_layer (const Pass *pass, guint z, guint sample, guint8 *data)
+{
+  const SstRegion *r = &pass->box->region;
+  guint band_height = CLAMP (MAX_BAND_SIZE / (r->width * pass->fetched->size), 1, r->height);
+
+  glBufferData (GL_SHADER_STORAGE_BUFFER, (gsize) r->width * band_height * pass->fetched->size, NULL,
+                GL_STREAM_READ);
+  for (guint y = 0; y < r->height; y += band_height)
+    {
+      guint height = MIN (band_height, r->height - y);
+      gsize n_texels = (gsize) r->width * height;
+      const guint8 *band;
+
+      glUniform4i (1, r->x, r->y + y, z, sample);
+      glUniform3i (2, r->width, height, pass->box->shape->levels[r->level].width);
+      glDispatchCompute ((r->width + GROUP_SIZE - 1) / GROUP_SIZE, (height + GROUP_SIZE - 1) / GROUP_SIZE, 1);
+      glMemoryBarrier (GL_BUFFER_UPDATE_BARRIER_BIT);
+      band = glMapBufferRange (GL_SHADER_STORAGE_BUFFER, 0, n_texels * pass->fetched->size, GL_MAP_READ_BIT);
+      if (band == NULL)
+        return;
+      store_band (pass, band, data + (gsize) y * r->width * pass->result->size, n_texels);
+      glUnmapBuffer (GL_SHADER_STORAGE_BUFFER);
+    }
+}
+
+static gboolean
+run_pass (const SstFeatures *features, const Pass *pass, guint8 *data, GError **error)
+{
+  g_auto (SstGuard) guard = { features, pass->box->shape->target };
+  const SstRegion *r = &pass->box->region;
+  gsize layer_size = sst_format_get_size (pass->result, r->width, r->height, 1);
+  guint program = link_fetch (features, pass->box->shape->target, pass->fetched->number, error);
+
+  if (program == 0)
+    return FALSE;
+  if (pass->box->format->format == GL_DEPTH_STENCIL)
+    sst_guard_set (&guard, SST_GUARD_TEXTURE_PARAMETER, GL_DEPTH_STENCIL_TEXTURE_MODE,
+                   pass->aspect == SST_ASPECT_DEPTH ? GL_DEPTH_COMPONENT : GL_STENCIL_INDEX);
+  glUseProgram (program);
+  glDeleteProgram (program);
+  for (guint sample = 0; sample < MAX (pass->box->shape->samples, 1); sample++)
+    for (guint z = r->z; z < r->z + r->depth; z++, data += layer_size)
+      fetch_layer (pass, z, sample, data);
+  return TRUE;
+}
+
+static void
+bind_source (SstGuard *guard, const SstBox *box)
+{
+  static const guint swizzles[][2] = {
+    { GL_TEXTURE_SWIZZLE_R, GL_RED },
+    { GL_TEXTURE_SWIZZLE_G, GL_GREEN },
+    { GL_TEXTURE_SWIZZLE_B, GL_BLUE },
+    { GL_TEXTURE_SWIZZLE_A, GL_ALPHA },
+  };
+
+  sst_guard_set (guard, SST_GUARD_ACTIVE_TEXTURE, GL_ACTIVE_TEXTURE, GL_TEXTURE0);
+  sst_guard_set (guard, SST_GUARD_SAMPLER, GL_SAMPLER_BINDING, 0);
+  sst_guard_isolate_level (guard, box);
+  for (guint i = 0; i < G_N_ELEMENTS (swizzles); i++)
+    sst_guard_set (guard, SST_GUARD_TEXTURE_PARAMETER, swizzles[i][0], swizzles[i][1]);
+  if (guard->features->api == SST_API_COMPAT && box->format->flags & SST_FORMAT_DEPTH_STENCIL)
+    sst_guard_set (guard, SST_GUARD_TEXTURE_PARAMETER, GL_DEPTH_TEXTURE_MODE, GL_RED);
+  if (box->shape->samples > 0)
+    return;
+  sst_guard_set (guard, SST_GUARD_TEXTURE_PARAMETER, GL_TEXTURE_COMPARE_MODE, GL_NONE);
+  if (sst_features_has (guard->features, 0, 0, "EXT_texture_sRGB_decode"))
+    sst_guard_set (guard, SST_GUARD_TEXTURE_PARAMETER, GL_TEXTURE_SRGB_DECODE_EXT, GL_DECODE_EXT);
+}
+
+gboolean
+sst_texels_fetch (SstTexels *self, const SstBox *box, const SstFormat *format, guint8 *data, GError **error)
+{
+  g_auto (SstGuard) guard = { self->features };
+  Saved saved = { 0 };
+  gboolean done = TRUE;
+  guint buffer;
+
+  if (!sst_texels_can_fetch (self->features) || sst_target_find (box->shape->target)->sampler == NULL)
+    {
+      g_set_error (error, SST_ERROR, SST_ERROR_UNSUPPORTED,
+                   _("Reading a texture of format 0x%04x needs OpenGL ES 3.1"), box->format->internal);
+      return FALSE;
+    }
+
+  bind_source (&guard, box);
+  buffer = sst_guard_make (&guard, SST_GUARD_OWN_BUFFER);
+  sst_guard_set (&guard, SST_GUARD_BUFFER, GL_SHADER_STORAGE_BUFFER, buffer);
+  save (self->features, &saved);
+  glBindBufferBase (GL_SHADER_STORAGE_BUFFER, 0, buffer);
+  for (SstAspects aspect = SST_ASPECT_COLOR; done && aspect <= SST_ASPECT_STENCIL; aspect <<= 1)
+    {
+      const SstFormat *fetched =
+          aspect == SST_ASPECT_STENCIL ? sst_format_find (GL_RGBA32UI) : sst_format_get_wide (box->format);
+
+      if (sst_format_get_aspects (box->format) & aspect)
+        done = run_pass (self->features, &(Pass){ box, aspect, fetched, format }, data, error);
+    }
+  restore (&saved);
+  return done;
+}
