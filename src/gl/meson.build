@@ -1,5 +1,13 @@
 gl_sources = files(
+  'sst-features.c',
+  'sst-formats.c',
   'sst-gl.c',
+  'sst-texels-fetch.c',
+  'sst-texels-guard.c',
+  'sst-texels-read.c',
+  'sst-texels-samples.c',
+  'sst-texels-write.c',
+  'sst-texels.c',
 )
 
 gl_api_h = custom_target('gl-api',

@@ -49,6 +49,7 @@ gsize sst_format_get_size (const SstFormat *self, guint width, guint height, gui
 /* Between an uncompressed texel and its channels. sRGB is left encoded. */
 void sst_format_unpack (const SstFormat *self, const guint8 *texel, double channels[4]);
 void sst_format_pack (const SstFormat *self, const double channels[4], guint8 *texel);
-void sst_format_convert (const SstFormat *from, const void *source, const SstFormat *to, void *result, gsize n);
+void
+sst_format_convert (const SstFormat *from, const void *source, const SstFormat *to, void *result, gsize n);
 
 G_END_DECLS

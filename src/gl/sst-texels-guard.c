@@ -316,8 +316,12 @@ sst_guard_attach (SstGuard *self, guint target, const SstBox *box, guint layer)
 }
 
 void
-sst_guard_make_scratch (
-    SstGuard *self, const SstBox *box, const SstFormat *format, guint samples, SstShape *shape, SstBox *scratch)
+sst_guard_make_scratch (SstGuard *self,
+                        const SstBox *box,
+                        const SstFormat *format,
+                        guint samples,
+                        SstShape *shape,
+                        SstBox *scratch)
 {
   g_auto (SstGuard) guard = { self->features };
 

@@ -33,7 +33,8 @@ typedef struct
 } SstBox;
 
 /* Fails unless the region lies within the level and the format is known. */
-gboolean sst_box_init (SstBox *box, const SstShape *shape, guint name, const SstRegion *region, GError **error);
+gboolean
+sst_box_init (SstBox *box, const SstShape *shape, guint name, const SstRegion *region, GError **error);
 SstRegion sst_shape_get_whole_region (const SstShape *shape, guint level);
 gboolean sst_shape_is_texture (const SstShape *shape);
 guint sst_aspects_to_mask (SstAspects aspects);
@@ -93,8 +94,12 @@ void sst_guard_isolate_level (SstGuard *self, const SstBox *box);
 /* Binds a framebuffer with that layer of the box's object. Returns whether it is complete. */
 gboolean sst_guard_attach (SstGuard *self, guint target, const SstBox *box, guint layer);
 /* Makes a 2D texture of the box's size, which the guard deletes. `scratch` points to `shape`. */
-void sst_guard_make_scratch (
-    SstGuard *self, const SstBox *box, const SstFormat *format, guint samples, SstShape *shape, SstBox *scratch);
+void sst_guard_make_scratch (SstGuard *self,
+                             const SstBox *box,
+                             const SstFormat *format,
+                             guint samples,
+                             SstShape *shape,
+                             SstBox *scratch);
 
 /* Gives storage to the texture that is bound to the shape's target. */
 void sst_texels_allocate (const SstFeatures *features, const SstShape *shape, guint skipped_levels);
@@ -107,10 +112,12 @@ void sst_texels_upload (const SstFeatures *features, const SstBox *box, const gu
 
 /* Reads a texture with a compute shader, one sample after the other, in the layout of `format`. */
 gboolean sst_texels_can_fetch (const SstFeatures *features);
-gboolean sst_texels_fetch (SstTexels *self, const SstBox *box, const SstFormat *format, guint8 *data, GError **error);
+gboolean
+sst_texels_fetch (SstTexels *self, const SstBox *box, const SstFormat *format, guint8 *data, GError **error);
 
 /* Draws into each sample of a multisampled object. With one plane of data, all samples get the same. */
-gboolean sst_texels_write_samples (SstTexels *self, const SstBox *box, const guint8 *data, guint n_planes, GError **error);
+gboolean sst_texels_write_samples (
+    SstTexels *self, const SstBox *box, const guint8 *data, guint n_planes, GError **error);
 
 /* `texts` is NULL-terminated, and each has a shader type. Returns 0 on failure. */
 guint sst_texels_link (const guint *types, const char *const *texts, GError **error);

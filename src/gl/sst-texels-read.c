@@ -37,7 +37,8 @@ static gboolean
 can_get_sub_image (const SstFeatures *features, const SstShape *shape)
 {
   /* It refuses a cube map that lacks a face. */
-  return shape->target != GL_TEXTURE_CUBE_MAP && sst_features_has (features, 45, 0, "ARB_get_texture_sub_image");
+  return shape->target != GL_TEXTURE_CUBE_MAP &&
+         sst_features_has (features, 45, 0, "ARB_get_texture_sub_image");
 }
 
 /* The faces of a cube map may differ, and the driver would write as much as each has. */
@@ -85,7 +86,8 @@ get_image (const SstFeatures *features, const SstBox *box, const SstFormat *form
     }
   for (guint i = 0; i < r->depth; i++)
     if (face_fits (GL_TEXTURE_CUBE_MAP_POSITIVE_X + r->z + i, box))
-      get_whole_image (GL_TEXTURE_CUBE_MAP_POSITIVE_X + r->z + i, r->level, format, data + size / r->depth * i);
+      get_whole_image (GL_TEXTURE_CUBE_MAP_POSITIVE_X + r->z + i, r->level, format,
+                       data + size / r->depth * i);
 }
 
 /* What glReadPixels can give of the read framebuffer without losing bits, or NULL. */
@@ -105,7 +107,8 @@ choose_read_format (const SstFeatures *features, const SstFormat *format)
   if (format->internal == GL_RGB10_A2)
     return format;
   if (format->number == SST_NUMBER_UNORM && format->bits[0] <= 8)
-    return sst_format_find (format->flags & SST_FORMAT_SRGB && format->size == 4 ? GL_SRGB8_ALPHA8 : GL_RGBA8);
+    return sst_format_find (format->flags & SST_FORMAT_SRGB && format->size == 4 ? GL_SRGB8_ALPHA8
+                                                                                 : GL_RGBA8);
   if (format->number == SST_NUMBER_UNORM || format->number == SST_NUMBER_SNORM)
     return NULL;
   return sst_format_get_wide (format);
@@ -410,7 +413,7 @@ sst_texels_read_buffer (SstTexels *self, guint name, gsize offset, gsize size, v
     }
   if (glGetError () == GL_NO_ERROR && done)
     return TRUE;
-  g_set_error (error, SST_ERROR, SST_ERROR_UNSUPPORTED, _("The driver does not give the contents of buffer %u"),
-               name);
+  g_set_error (error, SST_ERROR, SST_ERROR_UNSUPPORTED,
+               _("The driver does not give the contents of buffer %u"), name);
   return FALSE;
 }

@@ -14,17 +14,17 @@ link_writer (const SstFeatures *features, SstNumber number, GError **error)
       "#version %s\n"
       "void main () { gl_Position = vec4 (gl_VertexID == 1 ? 3 : -1, gl_VertexID == 2 ? 3 : -1, 0, 1); }\n",
       version);
-  g_autofree char *fragment = g_strdup_printf (
-      "#version %s\n"
-      "uniform highp %ssampler2D source;\n"
-      "uniform highp ivec3 origin_and_bit;\n"
-      "out highp %svec4 color;\n"
-      "void main () {\n"
-      "  color = texelFetch (source, ivec2 (gl_FragCoord.xy) - origin_and_bit.xy, 0);\n"
-      "  gl_FragDepth = float (color.x);\n"
-      "  if ((int (color.y) & origin_and_bit.z) != origin_and_bit.z) discard;\n"
-      "}\n",
-      version, prefix, prefix);
+  g_autofree char *fragment =
+      g_strdup_printf ("#version %s\n"
+                       "uniform highp %ssampler2D source;\n"
+                       "uniform highp ivec3 origin_and_bit;\n"
+                       "out highp %svec4 color;\n"
+                       "void main () {\n"
+                       "  color = texelFetch (source, ivec2 (gl_FragCoord.xy) - origin_and_bit.xy, 0);\n"
+                       "  gl_FragDepth = float (color.x);\n"
+                       "  if ((int (color.y) & origin_and_bit.z) != origin_and_bit.z) discard;\n"
+                       "}\n",
+                       version, prefix, prefix);
 
   return sst_texels_link ((guint[]){ GL_VERTEX_SHADER, GL_FRAGMENT_SHADER },
                           (const char *[]){ vertex, fragment, NULL }, error);
@@ -94,7 +94,8 @@ draw_plane (const SstBox *box, guint program)
 }
 
 gboolean
-sst_texels_write_samples (SstTexels *self, const SstBox *box, const guint8 *data, guint n_planes, GError **error)
+sst_texels_write_samples (
+    SstTexels *self, const SstBox *box, const guint8 *data, guint n_planes, GError **error)
 {
   g_auto (SstGuard) guard = { self->features };
   const SstFormat *wide = sst_format_get_wide (box->format);

@@ -20,7 +20,8 @@ get_type (const SstFeatures *features, const SstFormat *format)
 }
 
 static void
-allocate_image (const SstFeatures *features, guint target, guint dimensions, guint index, const SstLevel *level)
+allocate_image (
+    const SstFeatures *features, guint target, guint dimensions, guint index, const SstLevel *level)
 {
   const SstFormat *format = sst_format_find (level->format);
   gboolean unsized = is_es_legacy (features, format) ||
@@ -29,7 +30,8 @@ allocate_image (const SstFeatures *features, guint target, guint dimensions, gui
   gsize size = sst_format_get_size (format, level->width, level->height, dimensions == 3 ? level->depth : 1);
 
   if (format->format == 0 && dimensions == 3)
-    glCompressedTexImage3D (target, index, internal, level->width, level->height, level->depth, 0, size, NULL);
+    glCompressedTexImage3D (target, index, internal, level->width, level->height, level->depth, 0, size,
+                            NULL);
   else if (format->format == 0)
     glCompressedTexImage2D (target, index, internal, level->width, level->height, 0, size, NULL);
   else if (dimensions == 3)
@@ -145,7 +147,8 @@ sst_texels_create (SstTexels *self, const SstShape *shape, guint skipped_levels,
     }
   else
     {
-      g_set_error (error, SST_ERROR, SST_ERROR_BAD_INPUT, _("0x%04x is not a kind of texture"), shape->target);
+      g_set_error (error, SST_ERROR, SST_ERROR_BAD_INPUT,
+                   _("0x%04x is not a kind of texture"), shape->target);
       return 0;
     }
   if (box.format == NULL || sst_texels_check (&box, error))
@@ -155,7 +158,8 @@ sst_texels_create (SstTexels *self, const SstShape *shape, guint skipped_levels,
 }
 
 static void
-upload_image (const SstFeatures *features, guint target, guint dimensions, const SstBox *box, const guint8 *data)
+upload_image (
+    const SstFeatures *features, guint target, guint dimensions, const SstBox *box, const guint8 *data)
 {
   const SstFormat *format = box->format;
   const SstRegion *r = &box->region;
@@ -166,7 +170,8 @@ upload_image (const SstFeatures *features, guint target, guint dimensions, const
     glCompressedTexSubImage3D (target, r->level, r->x, r->y, r->z, r->width, r->height, r->depth,
                                format->internal, size, data);
   else if (format->format == 0)
-    glCompressedTexSubImage2D (target, r->level, r->x, r->y, r->width, r->height, format->internal, size, data);
+    glCompressedTexSubImage2D (target, r->level, r->x, r->y, r->width, r->height, format->internal, size,
+                               data);
   else if (dimensions == 3)
     glTexSubImage3D (target, r->level, r->x, r->y, r->z, r->width, r->height, r->depth, format->format, type,
                      data);
@@ -205,7 +210,8 @@ sst_texels_blit (const SstFeatures *features, const SstBox *from, const SstBox *
   sst_guard_attach (&guard, GL_READ_FRAMEBUFFER, from, a->z);
   sst_guard_attach (&guard, GL_DRAW_FRAMEBUFFER, to, b->z);
   glBlitFramebuffer (a->x, a->y, a->x + a->width, a->y + a->height, b->x, b->y, b->x + a->width,
-                     b->y + a->height, sst_aspects_to_mask (sst_format_get_aspects (from->format)), GL_NEAREST);
+                     b->y + a->height, sst_aspects_to_mask (sst_format_get_aspects (from->format)),
+                     GL_NEAREST);
 }
 
 gboolean
@@ -260,11 +266,13 @@ sst_texels_write (SstTexels *self,
 
   if (!sst_box_init (&box, shape, name, region, error))
     return FALSE;
-  if ((encoding != 1 && encoding != shape->samples) || encoding == 0 || encoding > 32 || size % encoding != 0 ||
+  if ((encoding != 1 && encoding != shape->samples) || encoding == 0 || encoding > 32 ||
+      size % encoding != 0 ||
       size / encoding != sst_format_get_size (box.format, region->width, region->height, region->depth) ||
       (box.format->format == 0 && (shape->samples > 0 || !sst_shape_is_texture (shape))))
     {
-      g_set_error_literal (error, SST_ERROR, SST_ERROR_BAD_INPUT, _("The contents of an image do not fit it"));
+      g_set_error_literal (error, SST_ERROR, SST_ERROR_BAD_INPUT,
+                           _("The contents of an image do not fit it"));
       return FALSE;
     }
 
@@ -365,7 +373,8 @@ sst_texels_keep (SstTexels *self, const SstShape *shape, guint name, guint level
       if ((region.aspects = parts[i]) == 0)
         continue;
       copy->n_parts++;
-      if (!sst_box_init (&part->original, &copy->shape, name, &region, error) || !keep_part (self, part, error))
+      if (!sst_box_init (&part->original, &copy->shape, name, &region, error) ||
+          !keep_part (self, part, error))
         {
           sst_texels_copy_free (copy);
           return NULL;

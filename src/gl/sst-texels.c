@@ -31,6 +31,14 @@ sst_target_find (guint target)
   return NULL;
 }
 
+guint
+sst_texture_target_get_binding (guint target)
+{
+  const SstTarget *row = sst_target_find (target);
+
+  return row != NULL ? row->binding : 0;
+}
+
 SstTexels *
 sst_texels_new (const SstFeatures *features)
 {
@@ -105,10 +113,11 @@ sst_box_init (SstBox *box, const SstShape *shape, guint name, const SstRegion *r
 
   if (region->width == 0 || region->height == 0 || region->depth == 0 ||
       (guint64) region->x + region->width > whole.width ||
-      (guint64) region->y + region->height > whole.height || (guint64) region->z + region->depth > whole.depth)
+      (guint64) region->y + region->height > whole.height ||
+      (guint64) region->z + region->depth > whole.depth)
     {
-      g_set_error (error, SST_ERROR, SST_ERROR_BAD_INPUT, _("Level %u of an image has no such texels"),
-                   region->level);
+      g_set_error (error, SST_ERROR, SST_ERROR_BAD_INPUT,
+                   _("Level %u of an image has no such texels"), region->level);
       return FALSE;
     }
 
@@ -118,7 +127,7 @@ sst_box_init (SstBox *box, const SstShape *shape, guint name, const SstRegion *r
     {
       g_set_error (error, SST_ERROR, SST_ERROR_UNSUPPORTED,
                    _("Images of target 0x%04x and format 0x%04x are not supported"), shape->target,
-                   shape->levels[region->level].format);
+                      shape->levels[region->level].format);
       return FALSE;
     }
   return TRUE;
@@ -136,7 +145,7 @@ sst_texels_check (const SstBox *box, GError **error)
     continue;
   g_set_error (error, SST_ERROR, SST_ERROR_UNSUPPORTED,
                _("The driver gave error 0x%04x for an image of target 0x%04x and format 0x%04x"), code,
-               box->shape->target, box->format->internal);
+                  box->shape->target, box->format->internal);
   return FALSE;
 }
 
@@ -395,7 +404,7 @@ sst_texels_link (const guint *types, const char *const *texts, GError **error)
   if (linked)
     return program;
   glDeleteProgram (program);
-  g_set_error (error, SST_ERROR, SST_ERROR_UNSUPPORTED, _("The driver refused a shader that moves texels: %s"),
-               log);
+  g_set_error (error, SST_ERROR, SST_ERROR_UNSUPPORTED,
+               _("The driver refused a shader that moves texels: %s"), log);
   return 0;
 }

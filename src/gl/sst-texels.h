@@ -25,11 +25,15 @@ void sst_texels_free (SstTexels *self);
 void sst_texels_describe (SstTexels *self, guint target, guint name, SstShape *shape);
 void sst_texels_describe_window (SstTexels *self, guint width, guint height, SstShape *shape);
 
+/* The query for what is bound to a texture target, or 0 for an unknown target. */
+guint sst_texture_target_get_binding (guint target);
+
 SstAspects sst_shape_get_aspects (const SstShape *shape, guint level);
 
 /* `region->aspects` is all of the level's aspects, except for a window, where it is colour alone or its depth
  * and stencil. The region may grow to what the format can transfer, such as whole blocks. The bytes have the
- * layout of the level's SstFormat, one whole box for each sample; `encoding` is the number of those boxes, which is 1 where the driver gives only resolved samples. Bytes read on ES can be written on desktop GL. */
+ * layout of the level's SstFormat, one whole box for each sample; `encoding` is the number of those boxes,
+ * which is 1 where the driver gives only resolved samples. Bytes read on ES can be written on desktop GL. */
 GBytes *sst_texels_read (
     SstTexels *self, const SstShape *shape, guint name, SstRegion *region, guint32 *encoding, GError **error);
 

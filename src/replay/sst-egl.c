@@ -52,7 +52,8 @@ try_display (EGLenum platform, void *native)
 static EGLDisplay
 try_nvidia (void)
 {
-  PFNEGLQUERYDEVICESEXTPROC query_devices = (PFNEGLQUERYDEVICESEXTPROC) eglGetProcAddress ("eglQueryDevicesEXT");
+  PFNEGLQUERYDEVICESEXTPROC query_devices =
+      (PFNEGLQUERYDEVICESEXTPROC) eglGetProcAddress ("eglQueryDevicesEXT");
   PFNEGLQUERYDEVICESTRINGEXTPROC query_string =
       (PFNEGLQUERYDEVICESTRINGEXTPROC) eglGetProcAddress ("eglQueryDeviceStringEXT");
   EGLDisplay display = EGL_NO_DISPLAY;
@@ -96,7 +97,8 @@ create_context (EGLDisplay display, SstApi api)
         EGL_CONTEXT_MINOR_VERSION,
         versions[i] % 10,
         api == SST_API_ES ? EGL_NONE : EGL_CONTEXT_OPENGL_PROFILE_MASK,
-        api == SST_API_CORE ? EGL_CONTEXT_OPENGL_CORE_PROFILE_BIT : EGL_CONTEXT_OPENGL_COMPATIBILITY_PROFILE_BIT,
+        api == SST_API_CORE ? EGL_CONTEXT_OPENGL_CORE_PROFILE_BIT
+                            : EGL_CONTEXT_OPENGL_COMPATIBILITY_PROFILE_BIT,
         EGL_NONE,
       };
 
@@ -143,7 +145,7 @@ sst_egl_new (SstApi api, GError **error)
     {
       g_set_error (error, SST_ERROR, SST_ERROR_UNSUPPORTED,
                    _("The driver has no %s context. Try again with LIBGL_ALWAYS_SOFTWARE=1."),
-                   api == SST_API_ES ? "OpenGL ES" : "OpenGL");
+                      api == SST_API_ES ? "OpenGL ES" : "OpenGL");
       return NULL;
     }
   sst_gl_load (get_proc_address);
@@ -180,9 +182,9 @@ measure_distance (EGLDisplay display, EGLConfig config, const SstShape *window)
 {
   const SstWindowConfig *bits = &window->window;
   const guint wanted[][3] = {
-    { EGL_RED_SIZE, bits->red, 8 },         { EGL_GREEN_SIZE, bits->green, 8 },
-    { EGL_BLUE_SIZE, bits->blue, 8 },       { EGL_ALPHA_SIZE, bits->alpha, 2 },
-    { EGL_DEPTH_SIZE, bits->depth, 2 },     { EGL_STENCIL_SIZE, bits->stencil, 1 },
+    { EGL_RED_SIZE, bits->red, 8 },       { EGL_GREEN_SIZE, bits->green, 8 },
+    { EGL_BLUE_SIZE, bits->blue, 8 },     { EGL_ALPHA_SIZE, bits->alpha, 2 },
+    { EGL_DEPTH_SIZE, bits->depth, 2 },   { EGL_STENCIL_SIZE, bits->stencil, 1 },
     { EGL_SAMPLES, window->samples, 64 },
   };
   guint distance = 0;
@@ -249,7 +251,7 @@ sst_egl_add_surface (SstEgl *self, const SstShape *window, GError **error)
     {
       g_set_error (error, SST_ERROR, SST_ERROR_UNSUPPORTED,
                    _("The driver has no off-screen surface like the program’s window of %u × %u pixels"),
-                   size->width, size->height);
+                      size->width, size->height);
       return NULL;
     }
   g_ptr_array_add (self->surfaces, surface);

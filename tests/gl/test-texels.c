@@ -41,8 +41,8 @@ static const Target targets[] = {
 
 /* One of each kind. Plain 2D textures get all formats, as do the other targets with "-m thorough". */
 static const guint typical_formats[] = {
-  GL_RGBA8,      GL_SRGB8_ALPHA8,     GL_RGB16F,
-  GL_RG16I,      GL_DEPTH24_STENCIL8, GL_COMPRESSED_RGBA_S3TC_DXT5_EXT,
+  GL_RGBA8,      GL_SRGB8_ALPHA8,       GL_RGB16F,
+  GL_RG16I,      GL_DEPTH24_STENCIL8,   GL_COMPRESSED_RGBA_S3TC_DXT5_EXT,
   GL_LUMINANCE8, GL_DEPTH_COMPONENT32F,
 };
 
@@ -86,7 +86,8 @@ make_texels (const SstFormat *format, gsize size)
           if (sst_format_is_integer (format) || (format->flags & SST_FORMAT_DEPTH_STENCIL && c == 1))
             channels[c] = g_test_rand_int ();
           else if (format->number == SST_NUMBER_FLOAT)
-            channels[c] = g_test_rand_int_range (0, 33) / (format->flags & SST_FORMAT_DEPTH_STENCIL ? 32. : 8.);
+            channels[c] =
+                g_test_rand_int_range (0, 33) / (format->flags & SST_FORMAT_DEPTH_STENCIL ? 32. : 8.);
           else if (format->number == SST_NUMBER_SNORM)
             channels[c] = g_test_rand_double_range (-1, 1);
           else
@@ -200,7 +201,8 @@ read_untouched (Fixture *f, const SstShape *shape, guint name, SstRegion *region
 }
 
 static GBytes *
-write_random (Fixture *f, const SstShape *shape, guint name, const SstFormat *format, SstRegion *r, guint planes)
+write_random (
+    Fixture *f, const SstShape *shape, guint name, const SstFormat *format, SstRegion *r, guint planes)
 {
   GBytes *bytes = make_texels (format, sst_format_get_size (format, r->width, r->height, r->depth) * planes);
   g_autoptr (GError) error = NULL;
@@ -234,7 +236,8 @@ check_region (Fixture *f, const SstShape *shape, guint name, const SstFormat *fo
 static gboolean
 check_round_trip (Fixture *f, const Target *target, const SstFormat *format)
 {
-  SstShape shape = { target->target, target->samples, target->samples > 0 && target->target != GL_RENDERBUFFER };
+  SstShape shape = { target->target, target->samples,
+                     target->samples > 0 && target->target != GL_RENDERBUFFER };
   SstShape described;
   guint name;
 
@@ -317,7 +320,8 @@ test_windows (Fixture *f, gconstpointer api)
 
       check_region (f, &shape, 0, sst_format_find (shape.levels[0].format), region);
       region.aspects = sst_shape_get_aspects (&shape, 0) & ~SST_ASPECT_COLOR;
-      check_region (f, &shape, 0, sst_format_match (SST_NUMBER_UNORM, bits, SST_FORMAT_DEPTH_STENCIL), region);
+      check_region (f, &shape, 0, sst_format_match (SST_NUMBER_UNORM, bits, SST_FORMAT_DEPTH_STENCIL),
+                    region);
     }
 }
 
