@@ -24,16 +24,16 @@ get_fetch_expression (guint target)
   switch (target)
     {
     case GL_TEXTURE_CUBE_MAP:
-      return "textureLod (source, direction (p), 0.0)";
+      return "textureLod (source, direction (p), float (start.w))";
     case GL_TEXTURE_CUBE_MAP_ARRAY:
-      return "textureLod (source, vec4 (direction (p), p.z / 6), 0.0)";
+      return "textureLod (source, vec4 (direction (p), p.z / 6), float (start.w))";
     default:
       return sst_target_find (target)->dimensions == 3 ? "texelFetch (source, p, start.w)"
                                                        : "texelFetch (source, p.xy, start.w)";
     }
 }
 
-/* `start` is the first texel and the sample; `size` is the band's width and height, and the level's width. */
+/* `start` is the first texel, and the sample or level of detail; `size` is the band's width and height, and the level's width. */
 static guint
 link_fetch (const SstFeatures *features, guint target, SstNumber number, GError **error)
 {
@@ -85,7 +85,10 @@ save_subroutines (Saved *saved)
 
       if (program == 0 && pipeline != 0)
         glGetProgramPipelineiv (pipeline, type, &program);
+      /* Only the first of these may be asked of a stage that the program lacks. */
       if (program != 0)
+        glGetProgramStageiv (program, type, GL_ACTIVE_SUBROUTINE_UNIFORMS, n);
+      if (*n > 0)
         glGetProgramStageiv (program, type, GL_ACTIVE_SUBROUTINE_UNIFORM_LOCATIONS, n);
       *n = MIN (*n, MAX_SUBROUTINES);
       for (int i = 0; i < *n; i++)
@@ -146,6 +149,7 @@ encode_srgb (double linear)
 typedef struct
 {
   const SstBox *box;
+  guint lod;
   SstAspects aspect;
   const SstFormat *fetched, *result;
 } Pass;
@@ -195,7 +199,7 @@ fetch_layer (const Pass *pass, guint z, guint sample, guint8 *data)
       gsize n_texels = (gsize) r->width * height;
       const guint8 *band;
 
-      glUniform4i (1, r->x, r->y + y, z, sample);
+      glUniform4i (1, r->x, r->y + y, z, sample + pass->lod);
       glUniform3i (2, r->width, height, pass->box->shape->levels[r->level].width);
       glDispatchCompute ((r->width + GROUP_SIZE - 1) / GROUP_SIZE, (height + GROUP_SIZE - 1) / GROUP_SIZE, 1);
       glMemoryBarrier (GL_BUFFER_UPDATE_BARRIER_BIT);
@@ -228,7 +232,8 @@ run_pass (const SstFeatures *features, const Pass *pass, guint8 *data, GError **
   return TRUE;
 }
 
-static void
+/* Returns the level of detail. */
+static guint
 bind_source (SstGuard *guard, const SstBox *box)
 {
   static const guint swizzles[][2] = {
@@ -237,19 +242,23 @@ bind_source (SstGuard *guard, const SstBox *box)
     { GL_TEXTURE_SWIZZLE_B, GL_BLUE },
     { GL_TEXTURE_SWIZZLE_A, GL_ALPHA },
   };
+  guint lod;
 
   sst_guard_set (guard, SST_GUARD_ACTIVE_TEXTURE, GL_ACTIVE_TEXTURE, GL_TEXTURE0);
   sst_guard_set (guard, SST_GUARD_SAMPLER, GL_SAMPLER_BINDING, 0);
-  sst_guard_isolate_level (guard, box);
+  lod = sst_guard_complete_texture (guard, box);
   for (guint i = 0; i < G_N_ELEMENTS (swizzles); i++)
     sst_guard_set (guard, SST_GUARD_TEXTURE_PARAMETER, swizzles[i][0], swizzles[i][1]);
   if (guard->features->api == SST_API_COMPAT && box->format->flags & SST_FORMAT_DEPTH_STENCIL)
     sst_guard_set (guard, SST_GUARD_TEXTURE_PARAMETER, GL_DEPTH_TEXTURE_MODE, GL_RED);
   if (box->shape->samples > 0)
-    return;
+    return lod;
+  sst_guard_set (guard, SST_GUARD_TEXTURE_PARAMETER, GL_TEXTURE_MIN_LOD, -1000);
+  sst_guard_set (guard, SST_GUARD_TEXTURE_PARAMETER, GL_TEXTURE_MAX_LOD, 1000);
   sst_guard_set (guard, SST_GUARD_TEXTURE_PARAMETER, GL_TEXTURE_COMPARE_MODE, GL_NONE);
   if (sst_features_has (guard->features, 0, 0, "EXT_texture_sRGB_decode"))
     sst_guard_set (guard, SST_GUARD_TEXTURE_PARAMETER, GL_TEXTURE_SRGB_DECODE_EXT, GL_DECODE_EXT);
+  return lod;
 }
 
 gboolean
@@ -258,7 +267,7 @@ sst_texels_fetch (SstTexels *self, const SstBox *box, const SstFormat *format, g
   g_auto (SstGuard) guard = { self->features };
   Saved saved = { 0 };
   gboolean done = TRUE;
-  guint buffer;
+  guint buffer, lod;
 
   if (!sst_texels_can_fetch (self->features) || sst_target_find (box->shape->target)->sampler == NULL)
     {
@@ -267,7 +276,7 @@ sst_texels_fetch (SstTexels *self, const SstBox *box, const SstFormat *format, g
       return FALSE;
     }
 
-  bind_source (&guard, box);
+  lod = bind_source (&guard, box);
   buffer = sst_guard_make (&guard, SST_GUARD_OWN_BUFFER);
   sst_guard_set (&guard, SST_GUARD_BUFFER, GL_SHADER_STORAGE_BUFFER, buffer);
   save (self->features, &saved);
@@ -278,7 +287,7 @@ sst_texels_fetch (SstTexels *self, const SstBox *box, const SstFormat *format, g
           aspect == SST_ASPECT_STENCIL ? sst_format_find (GL_RGBA32UI) : sst_format_get_wide (box->format);
 
       if (sst_format_get_aspects (box->format) & aspect)
-        done = run_pass (self->features, &(Pass){ box, aspect, fetched, format }, data, error);
+        done = run_pass (self->features, &(Pass){ box, lod, aspect, fetched, format }, data, error);
     }
   restore (&saved);
   return done;

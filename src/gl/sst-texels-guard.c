@@ -24,7 +24,6 @@ static double
 query (const SstGuardEntry *entry)
 {
   float number = 0;
-  int value = 0;
 
   switch (entry->kind)
     {
@@ -45,8 +44,8 @@ query (const SstGuardEntry *entry)
     case SST_GUARD_TEXTURE:
       return (guint) sst_gl_get_int (sst_target_find (entry->name)->binding);
     case SST_GUARD_TEXTURE_PARAMETER:
-      glGetTexParameteriv (entry->target, entry->name, &value);
-      return value;
+      glGetTexParameterfv (entry->target, entry->name, &number);
+      return number;
     default:
       return sst_gl_get_int (entry->name);
     }
@@ -96,7 +95,7 @@ apply (const SstGuardEntry *entry)
       glBindSampler (0, value);
       break;
     case SST_GUARD_TEXTURE_PARAMETER:
-      glTexParameteri (entry->target, entry->name, value);
+      glTexParameterf (entry->target, entry->name, entry->value);
       break;
     case SST_GUARD_OWN_TEXTURE:
       glDeleteTextures (1, &value);
@@ -222,21 +221,38 @@ sst_guard_plain_blit (SstGuard *self)
     sst_guard_set (self, SST_GUARD_ENABLE, GL_FRAMEBUFFER_SRGB, FALSE);
 }
 
-void
-sst_guard_isolate_level (SstGuard *self, const SstBox *box)
+/* Whether a level is the mipmap of the one before it. */
+static gboolean
+continues_chain (const SstShape *shape, guint index)
 {
-  guint target = box->shape->target;
+  const SstLevel *level = &shape->levels[index], *above = level - 1;
+
+  return level->format == above->format && level->width == MAX (above->width / 2, 1) &&
+         level->height == (shape->target == GL_TEXTURE_1D_ARRAY ? above->height : MAX (above->height / 2, 1)) &&
+         level->depth == (shape->target == GL_TEXTURE_3D ? MAX (above->depth / 2, 1) : above->depth);
+}
+
+guint
+sst_guard_complete_texture (SstGuard *self, const SstBox *box)
+{
+  guint target = box->shape->target, level = box->region.level, base = level;
 
   sst_guard_set (self, SST_GUARD_TEXTURE, target, box->name);
   if (target == GL_TEXTURE_2D_MULTISAMPLE || target == GL_TEXTURE_2D_MULTISAMPLE_ARRAY)
-    return;
-  sst_guard_set (self, SST_GUARD_TEXTURE_PARAMETER, GL_TEXTURE_MIN_FILTER, GL_NEAREST);
+    return 0;
+  /* The base level stays as low as it can, since raising it may make the driver move the texture. */
+  while (base > 0 && continues_chain (box->shape, base))
+    base--;
+  sst_guard_set (self, SST_GUARD_TEXTURE_PARAMETER, GL_TEXTURE_MIN_FILTER,
+                 base < level ? GL_NEAREST_MIPMAP_NEAREST : GL_NEAREST);
   sst_guard_set (self, SST_GUARD_TEXTURE_PARAMETER, GL_TEXTURE_MAG_FILTER, GL_NEAREST);
-  if (target == GL_TEXTURE_RECTANGLE || target == GL_TEXTURE_EXTERNAL_OES ||
-      !sst_features_has (self->features, 12, 30, NULL))
-    return;
-  sst_guard_set (self, SST_GUARD_TEXTURE_PARAMETER, GL_TEXTURE_BASE_LEVEL, box->region.level);
-  sst_guard_set (self, SST_GUARD_TEXTURE_PARAMETER, GL_TEXTURE_MAX_LEVEL, box->region.level);
+  if (target != GL_TEXTURE_RECTANGLE && target != GL_TEXTURE_EXTERNAL_OES &&
+      sst_features_has (self->features, 12, 30, NULL))
+    {
+      sst_guard_set (self, SST_GUARD_TEXTURE_PARAMETER, GL_TEXTURE_BASE_LEVEL, base);
+      sst_guard_set (self, SST_GUARD_TEXTURE_PARAMETER, GL_TEXTURE_MAX_LEVEL, level);
+    }
+  return level - base;
 }
 
 static void
@@ -292,7 +308,7 @@ sst_guard_attach (SstGuard *self, guint target, const SstBox *box, guint layer)
 
   /* Only a level within a complete texture's range can be attached. */
   if (sst_shape_is_texture (box->shape))
-    sst_guard_isolate_level (self, box);
+    sst_guard_complete_texture (self, box);
   sst_guard_set (self, SST_GUARD_FRAMEBUFFER, target, sst_guard_make (self, SST_GUARD_OWN_FRAMEBUFFER));
   if (aspects & SST_ASPECT_COLOR)
     attach (target, GL_COLOR_ATTACHMENT0, box, layer);

@@ -89,8 +89,8 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (SstGuard, sst_guard_undo)
 void sst_guard_plain_transfer (SstGuard *self, gboolean pack);
 /* Makes blits copy every bit. */
 void sst_guard_plain_blit (SstGuard *self);
-/* Binds the box's texture, complete and with its level as the only one. */
-void sst_guard_isolate_level (SstGuard *self, const SstBox *box);
+/* Binds the box's texture and makes it complete. Returns the level of detail that samples the box's level. */
+guint sst_guard_complete_texture (SstGuard *self, const SstBox *box);
 /* Binds a framebuffer with that layer of the box's object. Returns whether it is complete. */
 gboolean sst_guard_attach (SstGuard *self, guint target, const SstBox *box, guint layer);
 /* Makes a 2D texture of the box's size, which the guard deletes. `scratch` points to `shape`. */
@@ -103,7 +103,9 @@ void sst_guard_make_scratch (SstGuard *self,
 
 /* Gives storage to the texture that is bound to the shape's target. */
 void sst_texels_allocate (const SstFeatures *features, const SstShape *shape, guint skipped_levels);
-/* The boxes have the same size and one layer. */
+/* The boxes have the same size and one layer. What comes from or goes to a window may be upside down on the
+ * other side: sst_texels_turn_rows () turns a box's texels over if so. */
+void sst_texels_turn_rows (const SstFeatures *features, const SstBox *box, guint8 *data, guint n_planes);
 void sst_texels_blit (const SstFeatures *features, const SstBox *from, const SstBox *to);
 gboolean sst_texels_can_copy (const SstFeatures *features);
 /* Copies the size of `from`, bit for bit. */

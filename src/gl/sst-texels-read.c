@@ -166,7 +166,10 @@ read_blitted (SstTexels *self, const SstBox *layer, guint8 *data, GError **error
 
   sst_guard_make_scratch (&guard, layer, layer->format, 0, &shape, &scratch);
   sst_texels_blit (self->features, layer, &scratch);
-  return read_plane (self, &scratch, data, error);
+  if (!read_plane (self, &scratch, data, error))
+    return FALSE;
+  sst_texels_turn_rows (self->features, layer, data, 1);
+  return TRUE;
 }
 
 static gboolean
@@ -243,7 +246,10 @@ read_samples (SstTexels *self, const SstBox *box, guint8 *data, GError **error)
     sst_texels_copy (self->features, box, &scratch);
   else
     sst_texels_blit (self->features, box, &scratch);
-  return sst_texels_fetch (self, &scratch, box->format, data, error);
+  if (!sst_texels_fetch (self, &scratch, box->format, data, error))
+    return FALSE;
+  sst_texels_turn_rows (self->features, box, data, box->shape->samples);
+  return TRUE;
 }
 
 /* Blocks, samples, and textures on a driver that cannot give a part of one, are read whole. */

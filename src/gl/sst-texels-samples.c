@@ -114,7 +114,7 @@ sst_texels_write_samples (
   glGenVertexArrays (1, &vertex_array);
   glBindVertexArray (vertex_array);
   sst_guard_make_scratch (&guard, box, format, 0, &shape, &source);
-  sst_guard_isolate_level (&guard, &source);
+  sst_guard_complete_texture (&guard, &source);
 
   for (guint sample = 0; sample < n_planes; sample++)
     for (guint z = 0; z < box->region.depth; z++, data += n_texels * box->format->size)

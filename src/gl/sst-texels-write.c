@@ -10,7 +10,7 @@
 static gboolean
 is_es_legacy (const SstFeatures *features, const SstFormat *format)
 {
-  return features->api == SST_API_ES && (format->flags & SST_FORMAT_LUMINANCE || format->format == GL_ALPHA);
+  return features->api == SST_API_ES && (format->flags == SST_FORMAT_LUMINANCE || format->format == GL_ALPHA);
 }
 
 static guint
@@ -200,18 +200,56 @@ sst_texels_upload (const SstFeatures *features, const SstBox *box, const guint8 
                   data + sst_format_get_size (box->format, r->width, r->height, i));
 }
 
+/* Drivers hold a window upside down. A blit that turns nothing over inside the driver is a plain copy, where any
+ * other passes depth through a float and changes its last bit. Only Mesa is known to turn samples over. */
+static gboolean
+blits_upside_down (const SstFeatures *features, const SstShape *shape)
+{
+  return shape->target == GL_FRAMEBUFFER_DEFAULT &&
+         (shape->samples == 0 || sst_features_has (features, 0, 0, "MESA_pack_invert"));
+}
+
+void
+sst_texels_turn_rows (const SstFeatures *features, const SstBox *box, guint8 *data, guint n_planes)
+{
+  gsize row_size = (gsize) box->region.width * box->format->size;
+
+  if (!blits_upside_down (features, box->shape))
+    return;
+  for (; n_planes > 0; n_planes--, data += row_size * box->region.height)
+    for (guint8 *a = data, *b = data + row_size * (box->region.height - 1); a < b; a += row_size, b -= row_size)
+      for (gsize i = 0; i < row_size; i++)
+        {
+          guint8 byte = a[i];
+
+          a[i] = b[i];
+          b[i] = byte;
+        }
+}
+
+static void
+get_rows (const SstBox *box, gboolean upside_down, int rows[2])
+{
+  int height = box->shape->levels[box->region.level].height;
+
+  rows[0] = upside_down ? height - box->region.y : box->region.y;
+  rows[1] = upside_down ? rows[0] - box->region.height : rows[0] + box->region.height;
+}
+
 void
 sst_texels_blit (const SstFeatures *features, const SstBox *from, const SstBox *to)
 {
   g_auto (SstGuard) guard = { features };
   const SstRegion *a = &from->region, *b = &to->region;
+  int from_rows[2], to_rows[2];
 
+  get_rows (from, blits_upside_down (features, to->shape), from_rows);
+  get_rows (to, blits_upside_down (features, from->shape), to_rows);
   sst_guard_plain_blit (&guard);
   sst_guard_attach (&guard, GL_READ_FRAMEBUFFER, from, a->z);
   sst_guard_attach (&guard, GL_DRAW_FRAMEBUFFER, to, b->z);
-  glBlitFramebuffer (a->x, a->y, a->x + a->width, a->y + a->height, b->x, b->y, b->x + a->width,
-                     b->y + a->height, sst_aspects_to_mask (sst_format_get_aspects (from->format)),
-                     GL_NEAREST);
+  glBlitFramebuffer (a->x, from_rows[0], a->x + a->width, from_rows[1], b->x, to_rows[0], b->x + a->width, to_rows[1],
+                     sst_aspects_to_mask (sst_format_get_aspects (from->format)), GL_NEAREST);
 }
 
 gboolean
@@ -227,9 +265,9 @@ sst_texels_copy (const SstFeatures *features, const SstBox *from, const SstBox *
   const SstRegion *a = &from->region, *b = &to->region;
 
   if (sst_shape_is_texture (from->shape))
-    sst_guard_isolate_level (&guard, from);
+    sst_guard_complete_texture (&guard, from);
   if (sst_shape_is_texture (to->shape))
-    sst_guard_isolate_level (&guard, to);
+    sst_guard_complete_texture (&guard, to);
   /* Here alone, the layers of a 1D array are its depth. */
   if (from->shape->target == GL_TEXTURE_1D_ARRAY)
     glCopyImageSubData (from->name, from->shape->target, a->level, a->x, 0, a->y, to->name, to->shape->target,
@@ -245,9 +283,11 @@ upload_by_blit (const SstFeatures *features, const SstBox *box, const guint8 *da
   g_auto (SstGuard) guard = { features };
   SstShape shape;
   SstBox scratch;
+  g_autofree guint8 *rows = g_memdup2 (data, sst_format_get_size (box->format, box->region.width, box->region.height, 1));
 
+  sst_texels_turn_rows (features, box, rows, 1);
   sst_guard_make_scratch (&guard, box, box->format, 0, &shape, &scratch);
-  sst_texels_upload (features, &scratch, data);
+  sst_texels_upload (features, &scratch, rows);
   sst_texels_blit (features, &scratch, box);
 }
 
