@@ -33,7 +33,8 @@ get_fetch_expression (guint target)
     }
 }
 
-/* `start` is the first texel, and the sample or level of detail; `size` is the band's width and height, and the level's width. */
+/* `start` is the first texel, and the sample or level of detail; `size` is the band's width and height, and
+ * the level's width. */
 static guint
 link_fetch (const SstFeatures *features, guint target, SstNumber number, GError **error)
 {

@@ -221,6 +221,18 @@ sst_guard_plain_blit (SstGuard *self)
     sst_guard_set (self, SST_GUARD_ENABLE, GL_FRAMEBUFFER_SRGB, FALSE);
 }
 
+/* The worker leaves out the levels that the frame has yet to generate. */
+static gboolean
+level_exists (const SstFeatures *features, guint target, guint index)
+{
+  int width = 1;
+
+  if (sst_features_has (features, 10, 31, NULL))
+    glGetTexLevelParameteriv (target == GL_TEXTURE_CUBE_MAP ? GL_TEXTURE_CUBE_MAP_POSITIVE_X : target, index,
+                              GL_TEXTURE_WIDTH, &width);
+  return width > 0;
+}
+
 /* Whether a level is the mipmap of the one before it. */
 static gboolean
 continues_chain (const SstShape *shape, guint index)
@@ -228,29 +240,33 @@ continues_chain (const SstShape *shape, guint index)
   const SstLevel *level = &shape->levels[index], *above = level - 1;
 
   return level->format == above->format && level->width == MAX (above->width / 2, 1) &&
-         level->height == (shape->target == GL_TEXTURE_1D_ARRAY ? above->height : MAX (above->height / 2, 1)) &&
+         level->height ==
+             (shape->target == GL_TEXTURE_1D_ARRAY ? above->height : MAX (above->height / 2, 1)) &&
          level->depth == (shape->target == GL_TEXTURE_3D ? MAX (above->depth / 2, 1) : above->depth);
 }
 
 guint
 sst_guard_complete_texture (SstGuard *self, const SstBox *box)
 {
-  guint target = box->shape->target, level = box->region.level, base = level;
+  guint target = box->shape->target, level = box->region.level, base = level, last = level;
 
   sst_guard_set (self, SST_GUARD_TEXTURE, target, box->name);
   if (target == GL_TEXTURE_2D_MULTISAMPLE || target == GL_TEXTURE_2D_MULTISAMPLE_ARRAY)
     return 0;
-  /* The base level stays as low as it can, since raising it may make the driver move the texture. */
-  while (base > 0 && continues_chain (box->shape, base))
+  /* The range takes in all that it can, or the driver may move a part of the texture and lose the rest. */
+  while (base > 0 && continues_chain (box->shape, base) && level_exists (self->features, target, base - 1))
     base--;
+  while (last + 1 < SST_MAX_LEVELS && continues_chain (box->shape, last + 1) &&
+         level_exists (self->features, target, last + 1))
+    last++;
   sst_guard_set (self, SST_GUARD_TEXTURE_PARAMETER, GL_TEXTURE_MIN_FILTER,
-                 base < level ? GL_NEAREST_MIPMAP_NEAREST : GL_NEAREST);
+                 base < last ? GL_NEAREST_MIPMAP_NEAREST : GL_NEAREST);
   sst_guard_set (self, SST_GUARD_TEXTURE_PARAMETER, GL_TEXTURE_MAG_FILTER, GL_NEAREST);
   if (target != GL_TEXTURE_RECTANGLE && target != GL_TEXTURE_EXTERNAL_OES &&
       sst_features_has (self->features, 12, 30, NULL))
     {
       sst_guard_set (self, SST_GUARD_TEXTURE_PARAMETER, GL_TEXTURE_BASE_LEVEL, base);
-      sst_guard_set (self, SST_GUARD_TEXTURE_PARAMETER, GL_TEXTURE_MAX_LEVEL, level);
+      sst_guard_set (self, SST_GUARD_TEXTURE_PARAMETER, GL_TEXTURE_MAX_LEVEL, last);
     }
   return level - base;
 }

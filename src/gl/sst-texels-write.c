@@ -200,8 +200,9 @@ sst_texels_upload (const SstFeatures *features, const SstBox *box, const guint8 
                   data + sst_format_get_size (box->format, r->width, r->height, i));
 }
 
-/* Drivers hold a window upside down. A blit that turns nothing over inside the driver is a plain copy, where any
- * other passes depth through a float and changes its last bit. Only Mesa is known to turn samples over. */
+/* Drivers hold a window upside down. A blit that turns nothing over inside the driver is a plain copy, where
+ * any other passes depth through a float and changes its last bit. Only Mesa is known to turn samples over.
+ */
 static gboolean
 blits_upside_down (const SstFeatures *features, const SstShape *shape)
 {
@@ -217,7 +218,8 @@ sst_texels_turn_rows (const SstFeatures *features, const SstBox *box, guint8 *da
   if (!blits_upside_down (features, box->shape))
     return;
   for (; n_planes > 0; n_planes--, data += row_size * box->region.height)
-    for (guint8 *a = data, *b = data + row_size * (box->region.height - 1); a < b; a += row_size, b -= row_size)
+    for (guint8 *a = data, *b = data + row_size * (box->region.height - 1); a < b;
+         a += row_size, b -= row_size)
       for (gsize i = 0; i < row_size; i++)
         {
           guint8 byte = a[i];
@@ -248,8 +250,8 @@ sst_texels_blit (const SstFeatures *features, const SstBox *from, const SstBox *
   sst_guard_plain_blit (&guard);
   sst_guard_attach (&guard, GL_READ_FRAMEBUFFER, from, a->z);
   sst_guard_attach (&guard, GL_DRAW_FRAMEBUFFER, to, b->z);
-  glBlitFramebuffer (a->x, from_rows[0], a->x + a->width, from_rows[1], b->x, to_rows[0], b->x + a->width, to_rows[1],
-                     sst_aspects_to_mask (sst_format_get_aspects (from->format)), GL_NEAREST);
+  glBlitFramebuffer (a->x, from_rows[0], a->x + a->width, from_rows[1], b->x, to_rows[0], b->x + a->width,
+                     to_rows[1], sst_aspects_to_mask (sst_format_get_aspects (from->format)), GL_NEAREST);
 }
 
 gboolean
@@ -283,7 +285,8 @@ upload_by_blit (const SstFeatures *features, const SstBox *box, const guint8 *da
   g_auto (SstGuard) guard = { features };
   SstShape shape;
   SstBox scratch;
-  g_autofree guint8 *rows = g_memdup2 (data, sst_format_get_size (box->format, box->region.width, box->region.height, 1));
+  g_autofree guint8 *rows =
+      g_memdup2 (data, sst_format_get_size (box->format, box->region.width, box->region.height, 1));
 
   sst_texels_turn_rows (features, box, rows, 1);
   sst_guard_make_scratch (&guard, box, box->format, 0, &shape, &scratch);

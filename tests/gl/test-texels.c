@@ -81,7 +81,7 @@ make_texels (const SstFormat *format, gsize size)
       data[at] = g_test_rand_int ();
       for (guint c = 0; c < 4; c++)
         {
-          double steps = ldexp (1, MIN (format->bits[c], 8)) - 1;
+          double steps = ldexp (1, format->bits[c] < 16 ? format->bits[c] : 8) - 1;
 
           if (sst_format_is_integer (format) || (format->flags & SST_FORMAT_DEPTH_STENCIL && c == 1))
             channels[c] = g_test_rand_int ();
@@ -118,7 +118,8 @@ assert_same_texels (const SstFormat *format, GBytes *actual, GBytes *expected, d
       sst_format_unpack (format, a + at, x);
       sst_format_unpack (format, b + at, y);
       for (guint c = 0; c < 4; c++)
-        if (fabs (x[c] - y[c]) > (format->number == SST_NUMBER_UNORM ? ldexp (last_places, -MIN (format->bits[c], 24)) : 0))
+        if (fabs (x[c] - y[c]) >
+            (format->number == SST_NUMBER_UNORM ? ldexp (last_places, -MIN (format->bits[c], 24)) : 0))
           {
             g_test_message ("Format 0x%x has %.9g for %.9g at byte %zu", format->internal, x[c], y[c], at);
             g_test_fail ();
@@ -257,7 +258,7 @@ check_round_trip (Fixture *f, const Target *target, const SstFormat *format)
     return FALSE;
   if ((name = sst_texels_create (f->texels, &shape, 0, NULL)) == 0)
     return FALSE;
-  
+
   sst_texels_describe (f->texels, shape.target, name, &described);
   shape.immutable = described.immutable;
   g_assert_cmpmem (&described, sizeof described, &shape, sizeof shape);
@@ -266,7 +267,7 @@ check_round_trip (Fixture *f, const Target *target, const SstFormat *format)
     {
       const SstLevel *level = &shape.levels[i];
 
- g_test_message ("%s 0x%x, level %u", target->name, format->internal, i);
+      g_test_message ("%s 0x%x, level %u", target->name, format->internal, i);
 
       check_region (f, &shape, name, format,
                     (SstRegion){ i, 0, 0, 0, level->width, level->height, level->depth,
