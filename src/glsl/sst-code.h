@@ -27,7 +27,7 @@ typedef struct
   /* Lends the named string that #include asks for, or gives NULL. */
   const char *(*get_include) (const char *path, gpointer data);
   gpointer data;
-} SstDriver;
+} SstCompiler;
 
 /* An input or output. A block with an instance name is one of them; the members of one without are several.
  */
@@ -65,7 +65,7 @@ typedef struct
 
 /* Copies what it needs of its arguments. Errors are SST_ERROR_SHADER, and start with "id:line:column: ". */
 SstCode *sst_code_new (
-    SstStage stage, const SstSource *sources, guint n_sources, const SstDriver *driver, GError **error);
+    SstStage stage, const SstSource *sources, guint n_sources, const SstCompiler *compiler, GError **error);
 void sst_code_free (SstCode *self);
 
 const SstReflection *sst_code_get_reflection (SstCode *self);
