@@ -63,6 +63,9 @@ typedef struct
   guint invocations;     /* Of a geometry shader. */
 } SstReflection;
 
+/* As its #version has it, without a desktop profile: "120", "100", "300 es". `es` is as in SstCompiler. */
+char *sst_source_dup_version (const char *source, gboolean es);
+
 /* Copies what it needs of its arguments. Errors are SST_ERROR_SHADER, and start with "id:line:column: ". */
 SstCode *sst_code_new (
     SstStage stage, const SstSource *sources, guint n_sources, const SstCompiler *compiler, GError **error);

@@ -1,0 +1,214 @@
+/* The parser's cursor, scopes and entry point. */
+
+#include "config.h"
+
+#include "glsl/sst-parser-private.h"
+
+#include <glib/gi18n-lib.h>
+
+void
+sst_parser_fail (SstParser *self, const SstToken *token, const char *format, ...)
+{
+  va_list arguments;
+
+  va_start (arguments, format);
+  sst_text_fail (&self->object->text, &self->error, token, format, arguments);
+  va_end (arguments);
+  self->token = self->end;
+}
+
+SstToken *
+sst_parser_next (SstParser *self)
+{
+  return self->token < self->end ? self->token++ : self->token;
+}
+
+gboolean
+sst_parser_accept (SstParser *self, const char *text)
+{
+  if (!sst_token_is (self->token, text))
+    return FALSE;
+  self->token++;
+  return TRUE;
+}
+
+void
+sst_parser_expect (SstParser *self, const char *text)
+{
+  if (!sst_parser_accept (self, text))
+    sst_parser_fail (self, self->token, _("Expected “%s”."), text);
+}
+
+SstToken *
+sst_parser_expect_word (SstParser *self)
+{
+  if (self->token->kind != SST_TOKEN_WORD)
+    sst_parser_fail (self, self->token, _("Expected a name."));
+  return sst_parser_next (self);
+}
+
+gboolean
+sst_parser_until (SstParser *self, const char *closer)
+{
+  if (self->token != self->end && !sst_token_is (self->token, closer))
+    return TRUE;
+  sst_parser_expect (self, closer);
+  return FALSE;
+}
+
+void
+sst_parser_descend (SstParser *self)
+{
+  if (++self->nesting > SST_MAX_NESTING)
+    sst_parser_fail (self, self->token, _("This is nested more than %d levels deep."), SST_MAX_NESTING);
+}
+
+SstNode *
+sst_parser_start_node (SstParser *self, SstNodeKind kind, SstToken *first)
+{
+  SstNode *node = SST_POOL_NEW (self->pool, SstNode, 1);
+
+  node->kind = kind;
+  node->first = node->last = first;
+  node->scope = self->scope.local;
+  return node;
+}
+
+SstNode *
+sst_parser_end_node (SstParser *self, SstNode *node)
+{
+  if (self->token > node->first)
+    node->last = self->token - 1;
+  for (const SstNode *child = node->child; child != NULL; child = child->next)
+    if (child->height > 0)
+      node->height = MAX (node->height, child->height + 1);
+
+  /* A long chain of operators is deep without looking nested. */
+  if (node->height > 4 * SST_MAX_NESTING)
+    sst_parser_fail (self, node->first, _("This is nested more than %d levels deep."), 4 * SST_MAX_NESTING);
+  return node;
+}
+
+SstSymbol *
+sst_parser_add_symbol (SstParser *self, const char *name)
+{
+  SstSymbol *symbol = SST_POOL_NEW (self->pool, SstSymbol, 1);
+
+  symbol->name = name;
+  symbol->hidden = g_hash_table_lookup (self->symbols, name);
+  symbol->previous = self->scope.symbols;
+  g_hash_table_insert (self->symbols, (char *) name, symbol);
+  return self->scope.symbols = symbol;
+}
+
+SstSymbol *
+sst_parser_find_symbol (SstParser *self, const SstToken *token)
+{
+  return g_hash_table_lookup (self->symbols, token->text);
+}
+
+void
+sst_parser_leave_scope (SstParser *self, const SstScopeMark *outer)
+{
+  for (SstSymbol *symbol = self->scope.symbols; symbol != outer->symbols; symbol = symbol->previous)
+    g_hash_table_insert (self->symbols, (char *) symbol->name, symbol->hidden);
+  self->scope = *outer;
+}
+
+gboolean
+sst_parser_is_keyword (SstParser *self, const SstToken *token, const char *keyword)
+{
+  return sst_token_is (token, keyword) && sst_parser_find_symbol (self, token) == NULL &&
+         !g_hash_table_contains (self->functions, token->text);
+}
+
+const char *
+sst_parser_spell (SstParser *self, SstToken *name, gboolean local)
+{
+  if (local)
+    return name->spelling = sst_pool_printf (self->pool, "sst_%u", ++self->n_names);
+  if (g_str_has_prefix (name->text, "gl_"))
+    name->spelling = sst_translate_builtin_name (self->code, name->text);
+  else if (!self->in_builtins)
+    {
+      name->spelling = sst_translate_user_name (self->code, name->text);
+      self->code->changes_interface |= name->spelling != name->text;
+    }
+  return sst_token_get_spelling (name);
+}
+
+SstRoutine *
+sst_parser_get_routine (SstParser *self, const char *name)
+{
+  SstRoutine *routine = g_hash_table_lookup (self->code->routines, name);
+
+  if (routine == NULL)
+    {
+      routine = SST_POOL_NEW (self->pool, SstRoutine, 1);
+      routine->callees = g_ptr_array_new ();
+      routine->uses = g_array_new (FALSE, FALSE, sizeof (SstUse));
+      g_hash_table_insert (self->code->routines, (char *) name, routine);
+    }
+  return routine;
+}
+
+/* object = (declaration | ";")* */
+static SstNode *
+parse_tokens (SstParser *self, GArray *tokens)
+{
+  SstNode *first = NULL;
+  SstNode **link = &first;
+
+  self->token = (SstToken *) tokens->data;
+  self->end = self->token + tokens->len - 1;
+  while (self->token != self->end)
+    if (sst_parser_accept (self, ";"))
+      self->token[-1].spelling = "";
+    else
+      {
+        *link = sst_parse_declaration (self);
+        link = &(*link)->next;
+      }
+  return first;
+}
+
+static void
+parse_builtins (SstParser *self)
+{
+  g_autofree char *text = sst_builtin_dup_declarations (self->code->reflection.stage);
+  g_autoptr (GArray) tokens = sst_tokenize (self->pool, text);
+
+  self->in_builtins = TRUE;
+  parse_tokens (self, tokens);
+  self->in_builtins = FALSE;
+
+  if (self->code->reflection.stage == SST_STAGE_FRAGMENT)
+    self->scope.int_precision = SST_PRECISION_MEDIUM;
+}
+
+gboolean
+sst_parse (SstCode *code, GError **error)
+{
+  g_autoptr (GHashTable) symbols = g_hash_table_new (NULL, NULL);
+  g_autoptr (GHashTable) functions = g_hash_table_new (NULL, NULL);
+  SstParser self = { code, code->pool, code->objects, .symbols = symbols, .functions = functions };
+  SstScopeMark builtins;
+
+  self.routine = sst_parser_get_routine (&self, "");
+  g_ptr_array_add (self.routine->callees, sst_parser_get_routine (&self, "main"));
+  parse_builtins (&self);
+  builtins = self.scope;
+
+  for (guint i = 0; i < code->n_objects && self.error == NULL; i++)
+    {
+      self.object = &code->objects[i];
+      self.object->declarations = parse_tokens (&self, self.object->text.tokens);
+      sst_parser_leave_scope (&self, &builtins);
+      g_hash_table_remove_all (functions);
+    }
+
+  if (self.error == NULL)
+    return TRUE;
+  g_propagate_error (error, self.error);
+  return FALSE;
+}

@@ -1,0 +1,96 @@
+#pragma once
+
+#include "glsl/sst-code.h"
+#include "glsl/sst-token-private.h"
+
+G_BEGIN_DECLS
+
+/* Of expressions, statements, conditionals and macro calls. */
+#define SST_MAX_NESTING 1024
+/* Tokens that macros and #include may produce in one shader object, counting each level of expansion. */
+#define SST_MAX_EXPANSION 2000000
+
+/* Declared by the text that we write, for __LINE__ after a #line before GLSL 3.30. Those versions number the
+ * next line one higher, but not all drivers do. */
+#define SST_LINE_BIAS "sst_line_bias"
+
+/* A shader object after preprocessing. */
+typedef struct
+{
+  const char *id;
+  guint version;
+  gboolean es;
+  const char *version_line; /* With its newline, or empty. */
+  GArray *tokens;           /* Of SstToken; the last is SST_TOKEN_END. */
+  GArray *directives;       /* Of SstDirective, for the driver to see. */
+  gboolean uses_line_bias;
+  gboolean over_limit; /* Preprocessing failed for its size or depth. */
+} SstText;
+
+typedef struct
+{
+  const char *extension; /* Its name, or NULL for a #pragma. */
+  const char *rest;
+} SstDirective;
+
+/* `text` must be cleared whether or not this succeeds. */
+gboolean sst_preprocess (SstPool *pool,
+                         SstStage stage,
+                         const SstSource *source,
+                         const SstCompiler *compiler,
+                         SstText *text,
+                         GError **error);
+void sst_text_clear (SstText *text);
+
+/* Sets the error, with the token's place, unless one is set already. */
+void sst_text_fail (const SstText *text,
+                    GError **error,
+                    const SstToken *token,
+                    const char *format,
+                    va_list arguments) G_GNUC_PRINTF (4, 0);
+
+/* The rest is shared by the preprocessor's own files. */
+
+typedef struct
+{
+  const SstToken *body;
+  guint n_body;
+  const char **parameters; /* NULL unless it is called like a function. */
+  guint n_parameters;
+  gboolean expanding;
+} SstMacro;
+
+typedef struct
+{
+  SstPool *pool;
+  SstStage stage;
+  const SstCompiler *compiler;
+  SstText *text;
+  GHashTable *macros; /* From interned names; NULL values are names that are known not to be defined. */
+  GArray *files;
+  GArray *conditionals;
+  gsize expansion;
+  guint nesting;
+  GError *error;
+} SstPreprocessor;
+
+void sst_preprocessor_fail (SstPreprocessor *self, const SstToken *token, const char *format, ...)
+    G_GNUC_PRINTF (3, 4);
+/* Pair it with `self->nesting--`. */
+gboolean sst_preprocessor_descend (SstPreprocessor *self, const SstToken *token);
+/* Counts produced tokens against the limit. */
+gboolean sst_preprocessor_spend (SstPreprocessor *self, const SstToken *token, gsize n_tokens);
+/* The source's next active token, after carrying out the directives before it. */
+SstToken sst_preprocessor_read (SstPreprocessor *self);
+
+void sst_macro_define (SstPreprocessor *self, const SstToken *tokens, guint n_tokens);
+void sst_macro_define_number (SstPreprocessor *self, const char *name, int value);
+gboolean sst_macro_is_defined (SstPreprocessor *self, const char *name);
+/* Appends the expansion of `tokens`, or of the whole source if that is NULL. In a `condition`, `defined` is
+ * an operator. */
+void sst_macro_expand (SstPreprocessor *self, const GArray *tokens, gboolean condition, GArray *result);
+
+/* Evaluates the integer expression at `*tokens`, which must end with SST_TOKEN_END, and moves past it. */
+gint64 sst_condition_evaluate (SstPreprocessor *self, const SstToken **tokens);
+
+G_END_DECLS

@@ -1,0 +1,263 @@
+/* One pass over a trace's words, after which any step is a lookup. */
+
+#include "glsl/sst-trace-private.h"
+
+/* Together these bound a trace's memory. One with more events is truncated. */
+#define MAX_EVENTS (1 << 25)
+#define MAX_VARIABLE_WORDS (1 << 26)
+
+typedef struct
+{
+  guint32 *stamps;  /* For each word, how many writes there had been when it was last set. */
+  guint32 declared; /* Likewise, when the variable lost its value. */
+} Freshness;
+
+typedef struct
+{
+  SstTrace *trace;
+  GHashTable *cells;
+  Freshness *variables;
+  guint n_strips;
+  SstEventKind last_kind;
+} Indexer;
+
+static guint
+hash_cell (gconstpointer data)
+{
+  const SstCell *cell = data;
+
+  return (cell->variable * 1000003 + cell->offset) * 31 + cell->n_words;
+}
+
+static gboolean
+equal_cells (gconstpointer first, gconstpointer second)
+{
+  const SstCell *a = first, *b = second;
+
+  return a->variable == b->variable && a->offset == b->offset && a->n_words == b->n_words;
+}
+
+static void
+free_cell (gpointer data)
+{
+  g_array_unref (((SstCell *) data)->writes);
+  g_free (data);
+}
+
+/* The size of a variable whose value we keep, else 0. */
+static guint
+get_kept_size (SstLayout *layout, guint variable)
+{
+  const SstVariableRow *row = SST_ROW (layout, VARIABLES, SstVariableRow, variable);
+
+  return row->scope == SST_SCOPE_MEMORY ? 0 : ((const SstType *) layout->types->pdata[row->type])->n_words;
+}
+
+/* Files the write that is about to be appended. */
+static void
+add_to_cell (Indexer *self, SstCell key)
+{
+  SstCell *cell = g_hash_table_lookup (self->cells, &key);
+  SstHistory *history = &self->trace->histories[key.variable];
+
+  if (cell == NULL)
+    {
+      cell = g_memdup2 (&key, sizeof key);
+      cell->writes = g_array_new (FALSE, FALSE, sizeof (guint32));
+      g_hash_table_add (self->cells, cell);
+      if (history->cells == NULL)
+        history->cells = g_ptr_array_new_with_free_func (free_cell);
+      g_ptr_array_add (history->cells, cell);
+    }
+  g_array_append_val (cell->writes, self->trace->writes->len);
+}
+
+/* Returns the words that a store to some components leaves without a value. */
+static guint32
+stamp (Indexer *self, const SstCell *cell, const SstPlace *place)
+{
+  Freshness *freshness = &self->variables[cell->variable];
+  guint width = sst_base_get_n_words (place->type->base);
+  guint32 missing = 0;
+
+  if (freshness->stamps == NULL)
+    freshness->stamps = g_new0 (guint32, get_kept_size (self->trace->layout, cell->variable));
+  for (guint i = 0; i < cell->n_words; i++)
+    if (place->components == 0 || place->components & (1U << i / width))
+      freshness->stamps[cell->offset + i] = self->trace->writes->len + 1;
+    else if (freshness->stamps[cell->offset + i] <= freshness->declared)
+      missing |= 1U << i;
+  return missing;
+}
+
+static void
+add_write (Indexer *self, guint event_number, guint position)
+{
+  SstTrace *trace = self->trace;
+  const SstEventRow *event = SST_ROW (trace->layout, EVENTS, SstEventRow, event_number);
+  SstWriteEntry write = { event_number };
+  SstPlace place;
+  SstCell cell;
+
+  sst_layout_resolve (trace->layout, event, trace->words + position, &place, NULL);
+  write.position = position + place.n_indices;
+  cell = (SstCell){ event->subject, place.offset, event->n_words - place.n_indices };
+  if (place.offset != SST_NONE && get_kept_size (trace->layout, cell.variable) > 0)
+    {
+      write.missing = stamp (self, &cell, &place);
+      add_to_cell (self, cell);
+    }
+  g_array_append_val (trace->writes, write);
+}
+
+static void
+declare (Indexer *self, guint variable, guint32 step)
+{
+  SstHistory *history = &self->trace->histories[variable];
+
+  if (history->declarations == NULL)
+    history->declarations = g_array_new (FALSE, FALSE, sizeof (guint32));
+  g_array_append_val (history->declarations, step);
+  self->variables[variable].declared = self->trace->writes->len;
+}
+
+/* Returns FALSE if there is no function to enter from or leave to. */
+static gboolean
+add_step (SstTrace *trace, const SstEventRow *event)
+{
+  GArray *steps = trace->steps;
+  SstStepEntry step = steps->len > 0 ? g_array_index (steps, SstStepEntry, steps->len - 1)
+                                     : (SstStepEntry){ .caller = SST_NO_STEP };
+
+  if (event->kind == SST_EVENT_LEAVE)
+    {
+      if (step.caller == SST_NO_STEP)
+        return FALSE;
+      step = g_array_index (steps, SstStepEntry, step.caller);
+      step.kind = SST_STEP_RESUME;
+    }
+  else
+    {
+      step.site = event->subject;
+      step.kind = event->kind == SST_EVENT_STEP ? SST_STEP_STATEMENT : SST_STEP_ENTER;
+    }
+  if (event->kind == SST_EVENT_ENTER)
+    {
+      if (steps->len == 0)
+        return FALSE;
+      step.caller = steps->len - 1;
+      step.depth++;
+    }
+  step.first_write = trace->writes->len;
+  g_array_append_val (steps, step);
+  return TRUE;
+}
+
+static gboolean
+add_event (Indexer *self, guint number, guint position)
+{
+  SstTrace *trace = self->trace;
+  const SstEventRow *event = SST_ROW (trace->layout, EVENTS, SstEventRow, number);
+  SstEventKind last_kind = self->last_kind;
+
+  self->last_kind = event->kind;
+  switch (event->kind)
+    {
+    case SST_EVENT_STEP:
+    case SST_EVENT_ENTER:
+    case SST_EVENT_ENTER_MAIN:
+    case SST_EVENT_LEAVE:
+      return add_step (trace, event);
+    case SST_EVENT_WRITE:
+      add_write (self, number, position);
+      return TRUE;
+    case SST_EVENT_DECLARE:
+      declare (self, event->subject, trace->steps->len - 1);
+      break;
+    case SST_EVENT_AFTER_LOOP:
+      trace->loop_was_cut |= last_kind != SST_EVENT_BREAK;
+      break;
+    case SST_EVENT_EMIT:
+      g_array_append_vals (trace->emits, &(SstEmit){ trace->steps->len - 1, event->subject, self->n_strips },
+                           1);
+      break;
+    case SST_EVENT_END_PRIMITIVE:
+      self->n_strips++;
+      break;
+    default:
+      trace->discarded = event->kind == SST_EVENT_DISCARD;
+      trace->ended = event->kind >= SST_EVENT_DISCARD;
+    }
+  return trace->steps->len > 0;
+}
+
+static gboolean
+read_given (Indexer *self)
+{
+  SstTrace *trace = self->trace;
+
+  for (guint at = 0; at < trace->n_given;)
+    {
+      SstWriteEntry write = { SST_NONE, at + 3 };
+      SstCell cell;
+
+      if (trace->n_given - at < 3)
+        return FALSE;
+      cell = (SstCell){ trace->words[at], trace->words[at + 1], trace->words[at + 2] };
+      if (cell.n_words > trace->n_given - write.position ||
+          cell.variable >= trace->layout->tables[SST_TABLE_VARIABLES]->len ||
+          (guint64) cell.offset + cell.n_words > get_kept_size (trace->layout, cell.variable))
+        return FALSE;
+      add_to_cell (self, cell);
+      g_array_append_val (trace->writes, write);
+      at = write.position + cell.n_words;
+    }
+  return TRUE;
+}
+
+static gboolean
+read_chunks (Indexer *self, guint n_words)
+{
+  SstTrace *trace = self->trace;
+  guint n_events = 0;
+
+  for (guint at = trace->n_given; at < n_words && n_events < MAX_EVENTS;)
+    {
+      const SstChunkRow *chunk = sst_layout_find_chunk (trace->layout, trace->words[at]);
+      guint position = at + 1;
+
+      if (chunk == NULL || trace->ended || chunk->n_records > (n_words - at) / SST_RECORD_WORDS)
+        return FALSE;
+      for (guint event = chunk->first_event; event < chunk->first_event + chunk->n_events; event++)
+        {
+          if (!add_event (self, event, position))
+            return FALSE;
+          position += SST_ROW (trace->layout, EVENTS, SstEventRow, event)->n_words;
+        }
+      n_events += chunk->n_events;
+      at += chunk->n_records * SST_RECORD_WORDS;
+    }
+  return TRUE;
+}
+
+gboolean
+sst_trace_index (SstTrace *trace)
+{
+  guint n_variables = trace->layout->tables[SST_TABLE_VARIABLES]->len;
+  g_autoptr (GHashTable) cells = g_hash_table_new (hash_cell, equal_cells);
+  g_autofree Freshness *variables = g_new0 (Freshness, n_variables);
+  Indexer self = { trace, cells, variables };
+  guint64 size = 0;
+  gboolean valid;
+  gsize n_words;
+
+  trace->words = g_variant_get_fixed_array (trace->data, &n_words, sizeof (guint32));
+  for (guint i = 0; i < n_variables; i++)
+    size += get_kept_size (trace->layout, i);
+
+  valid = size <= MAX_VARIABLE_WORDS && n_words <= G_MAXINT && trace->n_given <= n_words &&
+          read_given (&self) && read_chunks (&self, n_words);
+  for (guint i = 0; i < n_variables; i++)
+    g_free (variables[i].stamps);
+  return valid;
+}

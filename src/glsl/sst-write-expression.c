@@ -1,0 +1,236 @@
+/* An expression stays where it is, so the driver evaluates it in its own order, once, and with its own short
+ * circuits. A store within it becomes (t = store, record, t), with a chunk to itself. */
+
+#include "glsl/sst-writer-private.h"
+
+#define MAX_ATOMIC_OPERANDS 3
+
+static const char *
+format_node (SstWriter *self, const SstNode *node)
+{
+  g_autoptr (GString) text = g_string_new (NULL);
+
+  sst_translate_write_tokens (node->first, node->last + 1, text);
+  return sst_pool_intern (self->code->pool, text->str);
+}
+
+static gboolean
+has_inner_events (const SstNode *node)
+{
+  return node->height > 1;
+}
+
+static gboolean
+is_event (const SstNode *node)
+{
+  if (node->kind != SST_NODE_CALL)
+    return node->kind == SST_NODE_ASSIGN;
+  for (guint i = 0; node->function != NULL && i < node->function->n_parameters; i++)
+    if (sst_node_writes_argument (node, i))
+      return TRUE;
+  return node->builtin != NULL && (node->builtin->outputs != 0 || node->builtin->kind >= SST_BUILTIN_EMIT);
+}
+
+/* Whether the index is still the same after `store`. Some must be written just so: a control shader may store
+ * only to [gl_InvocationID]. */
+static gboolean
+is_steady (const SstNode *index, const SstNode *store)
+{
+  const SstVariable *variable;
+
+  while (index->kind == SST_NODE_GROUP)
+    index = index->child;
+  if (index->kind != SST_NODE_VARIABLE)
+    return index->value != NULL;
+
+  variable = index->variable;
+  if (variable->is_global && variable->qualifiers.flags & (SST_QUALIFIER_IN | SST_QUALIFIER_UNIFORM))
+    return TRUE;
+  return variable->qualifiers.flags & SST_QUALIFIER_CONST ||
+         (store->kind == SST_NODE_ASSIGN && !has_inner_events (store) &&
+          !(variable->qualifiers.flags & SST_QUALIFIER_MEMORY));
+}
+
+static SstTarget
+write_index (SstWriter *self, const SstTarget *whole, const SstNode *index, const SstNode *store)
+{
+  const char *text;
+
+  if (is_steady (index, store))
+    {
+      text = format_node (self, index);
+      sst_writer_print (self, "[%s]", text);
+    }
+  else
+    {
+      text = sst_writer_add_temporary (self, sst_type_get_numeric (SST_BASE_INT, 1, 1), SST_PRECISION_HIGH);
+      sst_writer_print (self, "[%s = int ((", text);
+      sst_write_expression (self, index);
+      sst_writer_print (self, "))]");
+    }
+
+  if (sst_node_is_exact (index))
+    return sst_target_extend (self, whole, (SstPartRow){ SST_PART_CHILD, (gint64) index->value[0] }, text);
+  return sst_target_extend (self, whole, (SstPartRow){ SST_PART_INDEXED }, text);
+}
+
+static SstTarget
+write_target (SstWriter *self, const SstNode *node, const SstNode *store)
+{
+  SstPartRow part = { SST_PART_SWIZZLE, 1 };
+  guint components[4];
+  SstTarget whole;
+
+  if (node->kind == SST_NODE_VARIABLE)
+    {
+      sst_writer_copy (self, node);
+      return sst_target_new (self, node->variable);
+    }
+
+  whole = write_target (self, node->child, store);
+  if (node->kind == SST_NODE_GROUP)
+    return whole;
+  if (node->kind == SST_NODE_INDEX)
+    return write_index (self, &whole, node->child->next, store);
+
+  sst_writer_print (self, ".%s ", sst_token_get_spelling (node->last));
+  if (node->kind == SST_NODE_MEMBER)
+    part = (SstPartRow){ SST_PART_CHILD, sst_type_find_field (whole.type, node->last->text) };
+  else
+    for (guint i = sst_swizzle_parse (node->last->text, components); i > 0; i--)
+      part.value = part.value << 2 | components[i - 1];
+  return sst_target_extend (self, &whole, part, NULL);
+}
+
+/* Other invocations can store to memory before we read it back, so there we record what the store itself
+ * gave. */
+static gboolean
+records_result (const SstNode *node)
+{
+  const SstNode *target = node->child;
+
+  if (node->kind == SST_NODE_ASSIGN ? target->next == NULL && node->first == target->first
+                                    : node->builtin == NULL || node->builtin->kind != SST_BUILTIN_ATOMIC)
+    return FALSE;
+  return target != NULL && node->type != NULL && node->type->n_words > 0 &&
+         sst_node_get_root (target)->qualifiers.flags & SST_QUALIFIER_MEMORY;
+}
+
+/* Writes the assignment or call, and appends what it stores to `targets`. If `operands` is given, it gets
+ * temporaries that hold the arguments after the first. */
+static void
+write_store (SstWriter *self, const SstNode *node, GArray *targets, const char **operands)
+{
+  const SstToken *at = node->first;
+  guint index = node->kind == SST_NODE_CALL && node->child != node->arguments ? G_MAXUINT : 0;
+
+  for (const SstNode *child = node->child; child != NULL; child = child->next, index++)
+    {
+      sst_translate_write_tokens (at, child->first, self->out);
+      at = child->last + 1;
+      if (node->kind == SST_NODE_ASSIGN ? index == 0 : sst_node_writes_argument (node, index))
+        {
+          SstTarget target = write_target (self, child, node);
+
+          g_array_append_val (targets, target);
+          continue;
+        }
+      if (operands != NULL && index < MAX_ATOMIC_OPERANDS)
+        {
+          operands[index] = sst_writer_add_temporary (self, node->type, SST_PRECISION_HIGH);
+          sst_writer_print (self, "%s = ", operands[index]);
+        }
+      sst_write_expression (self, child);
+    }
+  sst_translate_write_tokens (at, node->last + 1, self->out);
+}
+
+/* Writes the store and its record. Returns the temporary that holds its value, if that is wanted and there is
+ * one. */
+static const char *
+write_event (SstWriter *self, const SstNode *node, gboolean wants_value)
+{
+  g_autoptr (GArray) targets = g_array_new (FALSE, FALSE, sizeof (SstTarget));
+  const SstBuiltin *builtin = node->kind == SST_NODE_CALL ? node->builtin : NULL;
+  gboolean from_result = records_result (node);
+  const char *operands[MAX_ATOMIC_OPERANDS] = { NULL, "", "" };
+
+  if (from_result || (wants_value && node->type != NULL && node->type->base != SST_BASE_VOID))
+    {
+      operands[0] = sst_writer_add_temporary (self, node->type, node->precision);
+      sst_writer_print (self, "%s = ", operands[0]);
+    }
+  write_store (self, node, targets, from_result && builtin != NULL ? operands : NULL);
+  g_string_append (self->out, self->separator);
+
+  for (guint i = 0; i < targets->len; i++)
+    {
+      SstTarget *target = &g_array_index (targets, SstTarget, i);
+
+      if (from_result && !target->is_partial)
+        target->text = builtin != NULL ? sst_pool_printf (self->code->pool, builtin->after, operands[0],
+                                                          operands[1], operands[2])
+                                       : operands[0];
+      sst_writer_record_write (self, target);
+    }
+  if (builtin != NULL && builtin->kind >= SST_BUILTIN_EMIT)
+    sst_writer_record_event (
+        self, builtin->kind == SST_BUILTIN_EMIT ? SST_EVENT_EMIT : SST_EVENT_END_PRIMITIVE,
+        node->child != NULL && node->child->value != NULL ? (gint64) node->child->value[0] : 0);
+  return operands[0];
+}
+
+static void
+write_inner_event (SstWriter *self, const SstNode *node)
+{
+  const char *separator = self->separator;
+  const char *value;
+
+  self->separator = ", ";
+  sst_writer_print (self, "(");
+  value = write_event (self, node, TRUE);
+  sst_writer_flush (self);
+  sst_writer_print (self, "%s) ", value != NULL ? value : "sst_nothing ()");
+  self->separator = separator;
+}
+
+void
+sst_write_expression (SstWriter *self, const SstNode *node)
+{
+  const SstToken *at = node->first;
+
+  if (is_event (node))
+    {
+      write_inner_event (self, node);
+      return;
+    }
+  for (const SstNode *child = node->child; child != NULL; child = child->next)
+    if (child->height > 0)
+      {
+        sst_translate_write_tokens (at, child->first, self->out);
+        sst_write_expression (self, child);
+        at = child->last + 1;
+      }
+  sst_translate_write_tokens (at, node->last + 1, self->out);
+}
+
+void
+sst_write_action (SstWriter *self, const SstNode *node)
+{
+  if (node->kind == SST_NODE_GROUP || node->kind == SST_NODE_SEQUENCE)
+    {
+      for (const SstNode *child = node->child; child != NULL; child = child->next)
+        sst_write_action (self, child);
+      return;
+    }
+
+  if (has_inner_events (node) || (node->kind == SST_NODE_CALL && node->function != NULL))
+    sst_writer_flush (self);
+  if (is_event (node))
+    write_event (self, node, FALSE);
+  else
+    {
+      sst_write_expression (self, node);
+      g_string_append (self->out, self->separator);
+    }
+}

@@ -1,0 +1,316 @@
+#include "glsl/sst-writer-private.h"
+
+static void write_statement (SstWriter *self, const SstNode *node);
+
+static void
+record_step (SstWriter *self, const SstNode *node)
+{
+  const SstVariable *after = node->scope;
+
+  for (const SstNode *child = node->child; node->kind == SST_NODE_DECLARATION && child != NULL;
+       child = child->next)
+    after = child->variable;
+  sst_writer_record_step (self, SST_EVENT_STEP, node->first, node->scope, after);
+}
+
+static void
+end_chunk_with (SstWriter *self, SstEventKind kind)
+{
+  sst_writer_record_event (self, kind, 0);
+  sst_writer_flush (self);
+}
+
+/* What comes before a declarator's name. Only the first may define a struct. */
+static void
+write_specifier (SstWriter *self, const SstNode *declaration, const SstNode *declarator)
+{
+  const SstToken *at = declaration->first;
+
+  if (declarator != declaration->child && declaration->struct_first != NULL)
+    {
+      sst_translate_write_tokens (at, declaration->struct_first, self->out);
+      sst_writer_print (self, "%s ", sst_type_get_spelling (declaration->type));
+      at = declaration->struct_last + 1;
+    }
+  sst_translate_write_tokens (at, declaration->child->first, self->out);
+}
+
+/* Each variable gets a declaration of its own, so that it is recorded before the next can change it. */
+static void
+write_declarators (SstWriter *self, const SstNode *node)
+{
+  for (const SstNode *child = node->child; child != NULL; child = child->next)
+    if (child->child == NULL || node->height > 0)
+      sst_writer_record_event (self, SST_EVENT_DECLARE, sst_writer_add_variable (self, child->variable));
+
+  for (const SstNode *child = node->child; child != NULL; child = child->next)
+    {
+      if (child->height > 0)
+        sst_writer_flush (self);
+      self->declare_at = self->out->len;
+      write_specifier (self, node, child);
+      sst_write_expression (self, child);
+      g_string_append (self->out, self->separator);
+      if (child->child != NULL)
+        sst_writer_record_variable (self, child->variable);
+    }
+}
+
+static void
+write_statements (SstWriter *self, const SstNode *first)
+{
+  for (const SstNode *node = first; node != NULL; node = node->next)
+    write_statement (self, node);
+}
+
+static void
+write_branch (SstWriter *self, const SstNode *first)
+{
+  sst_writer_print (self, "{\n");
+  write_statements (self, first);
+  sst_writer_flush (self);
+  sst_writer_print (self, "}\n");
+}
+
+/* if and switch */
+static void
+write_choice (SstWriter *self, const SstNode *node)
+{
+  record_step (self, node->condition);
+  sst_writer_flush (self);
+  sst_writer_print (self, "%s (", node->first->text);
+  sst_write_expression (self, node->condition);
+  sst_writer_print (self, ")\n");
+  write_branch (self, node->child);
+  if (node->otherwise != NULL)
+    {
+      sst_writer_print (self, "else\n");
+      write_branch (self, node->otherwise);
+    }
+}
+
+/* The condition's step has been recorded, at the end of the chunk before. */
+static void
+write_loop_test (SstWriter *self, const SstNode *condition)
+{
+  self->declare_at = self->out->len;
+  if (condition->kind == SST_NODE_DECLARATION)
+    {
+      write_declarators (self, condition);
+      sst_writer_flush (self);
+      sst_writer_print (self, "if (!%s", condition->child->variable->spelling);
+    }
+  else
+    {
+      sst_writer_print (self, "if (!(");
+      sst_write_expression (self, condition);
+      sst_writer_print (self, ")");
+    }
+  sst_writer_print (self, ") {\n");
+  end_chunk_with (self, SST_EVENT_BREAK);
+  sst_writer_print (self, "break;\n}\n");
+}
+
+/* What runs between a loop's body and its test. */
+static void
+write_loop_tail (SstWriter *self, const SstNode *node)
+{
+  if (node->increment != NULL)
+    {
+      record_step (self, node->increment);
+      sst_write_action (self, node->increment);
+    }
+  if (node->condition != NULL)
+    record_step (self, node->condition);
+  sst_writer_flush (self);
+}
+
+/* Writes the tail as an expression that ends with a comma, for `continue` to reach. */
+static void
+write_loop_tail_inline (SstWriter *self, const SstNode *node)
+{
+  self->separator = ", ";
+  write_loop_tail (self, node);
+  self->separator = ";\n";
+}
+
+/* Every turn counts against the limit of records, even one that records nothing. */
+static void
+write_loop_body (SstWriter *self, const SstNode *node)
+{
+  sst_writer_print (self, "if (sst_at > sst_limit) break;\n");
+  if (node->condition == NULL)
+    sst_writer_record_event (self, SST_EVENT_TURN, 0);
+  write_statement (self, node->child);
+
+  self->declare_at = self->out->len;
+  if (!node->has_continue)
+    write_loop_tail (self, node);
+  sst_writer_flush (self);
+}
+
+static void
+write_loop (SstWriter *self, const SstNode *node)
+{
+  if (node->start != NULL)
+    write_statement (self, node->start);
+  if (node->condition != NULL)
+    record_step (self, node->condition);
+  sst_writer_flush (self);
+
+  self->declare_at = self->out->len;
+  sst_writer_print (self, "for (;;");
+  if (node->has_continue)
+    {
+      write_loop_tail_inline (self, node);
+      sst_writer_print (self, "sst_nothing ()");
+    }
+  sst_writer_print (self, ") {\n");
+  if (node->condition != NULL)
+    write_loop_test (self, node->condition);
+  write_loop_body (self, node);
+  sst_writer_print (self, "}\n");
+}
+
+static void
+write_do (SstWriter *self, const SstNode *node)
+{
+  const char *again;
+
+  sst_writer_flush (self);
+  if (!node->has_continue)
+    {
+      sst_writer_print (self, "for (;;) {\n");
+      write_loop_body (self, node);
+      write_loop_test (self, node->condition);
+      sst_writer_print (self, "}\n");
+      return;
+    }
+
+  again = sst_writer_add_temporary (self, sst_type_get_numeric (SST_BASE_BOOL, 1, 1), SST_PRECISION_NONE);
+  sst_writer_print (self, "for (%s = false;;", again);
+  write_loop_tail_inline (self, node);
+  sst_writer_print (self, "%1$s = true) {\nif (%1$s) {\n", again);
+  write_loop_test (self, node->condition);
+  sst_writer_print (self, "}\n");
+  write_loop_body (self, node);
+  sst_writer_print (self, "}\n");
+}
+
+static void
+record_leave (SstWriter *self)
+{
+  end_chunk_with (self, g_str_equal (self->function->name, "main") ? SST_EVENT_END : SST_EVENT_LEAVE);
+}
+
+static void
+write_return (SstWriter *self, const SstNode *node)
+{
+  const SstFunction *function = self->function;
+  const char *value = "";
+
+  if (node->child == NULL || node->height == 0)
+    {
+      record_leave (self);
+      sst_writer_copy (self, node);
+      return;
+    }
+
+  sst_writer_flush (self);
+  if (function->type->base != SST_BASE_VOID)
+    {
+      value = sst_writer_add_temporary (self, function->type, function->precision);
+      sst_writer_print (self, "%s = (", value);
+    }
+  else
+    sst_writer_print (self, "(");
+  sst_write_expression (self, node->child);
+  sst_writer_print (self, ");\n");
+  record_leave (self);
+  sst_writer_print (self, "return %s;\n", value);
+}
+
+static void
+write_simple (SstWriter *self, const SstNode *node)
+{
+  record_step (self, node);
+  if (node->kind == SST_NODE_EXPRESSION)
+    sst_write_action (self, node->child);
+  else if (node->kind == SST_NODE_DECLARATION)
+    write_declarators (self, node);
+  else if (node->kind == SST_NODE_RETURN)
+    write_return (self, node);
+  else
+    {
+      if (node->kind != SST_NODE_CONTINUE)
+        sst_writer_record_event (self, node->kind == SST_NODE_BREAK ? SST_EVENT_BREAK : SST_EVENT_DISCARD, 0);
+      sst_writer_flush (self);
+      sst_writer_copy (self, node);
+    }
+}
+
+/* Locals have names of their own, but a precision statement still needs its block. */
+static void
+write_statement (SstWriter *self, const SstNode *node)
+{
+  self->declare_at = self->out->len;
+  switch (node->kind)
+    {
+    case SST_NODE_BLOCK:
+      sst_writer_print (self, "{\n");
+      write_statements (self, node->child);
+      sst_writer_print (self, "}\n");
+      break;
+    case SST_NODE_IF:
+    case SST_NODE_SWITCH:
+      write_choice (self, node);
+      break;
+    case SST_NODE_LOOP:
+    case SST_NODE_DO:
+      (node->kind == SST_NODE_DO ? write_do : write_loop) (self, node);
+      sst_writer_record_event (self, SST_EVENT_AFTER_LOOP, 0);
+      break;
+    case SST_NODE_LABEL:
+      sst_writer_flush (self);
+      G_GNUC_FALLTHROUGH;
+    case SST_NODE_INERT:
+      sst_writer_copy (self, node);
+      break;
+    default:
+      write_simple (self, node);
+    }
+}
+
+void
+sst_write_function (SstWriter *self, const SstNode *node)
+{
+  const SstFunction *function = node->function;
+  gboolean is_main = g_str_equal (function->name, "main");
+  const SstNode *last = node->child->child;
+
+  self->function = function;
+  sst_translate_write_tokens (node->first, node->child->first, self->out);
+  sst_writer_open_body (self);
+  if (is_main)
+    sst_write_prologue (self);
+
+  sst_writer_record_step (self, is_main ? SST_EVENT_ENTER_MAIN : SST_EVENT_ENTER, node->first, node->scope,
+                          node->scope);
+  for (guint i = 0; i < function->n_parameters; i++)
+    {
+      const SstVariable *parameter = function->parameters[i];
+
+      if (parameter->name != NULL && parameter->qualifiers.flags & SST_QUALIFIER_IN)
+        sst_writer_record_variable (self, parameter);
+      else if (parameter->name != NULL)
+        sst_writer_record_event (self, SST_EVENT_DECLARE, sst_writer_add_variable (self, parameter));
+    }
+
+  write_statements (self, node->child->child);
+  while (last != NULL && last->next != NULL)
+    last = last->next;
+  if (last == NULL || last->kind != SST_NODE_RETURN)
+    record_leave (self);
+  sst_writer_print (self, "}\n");
+  self->function = NULL;
+}

@@ -1,0 +1,115 @@
+#pragma once
+
+#include "glsl/sst-instrument.h"
+#include "glsl/sst-layout-private.h"
+#include "glsl/sst-syntax-private.h"
+
+G_BEGIN_DECLS
+
+/* Of one value that is recorded. The rest of it has no value in the trace. */
+#define SST_MAX_VALUE_WORDS 4096
+
+/* Writes the instrumented text and its layout together. */
+typedef struct
+{
+  SstCode *code;
+  const SstPlanOptions *options;
+  SstLayout *layout;
+  GHashTable *strings, *types, *variables; /* To their numbers in the layout, plus one. */
+  GArray *given;                           /* Of SstGivenUniform. */
+
+  GString *out;
+  const char *separator; /* After each action: a semicolon among statements, a comma within an expression. */
+  gsize declare_at;      /* Where in `out` a temporary variable can be declared. */
+  guint n_temporaries;
+  const SstObject *object;
+  const SstFunction *function;
+  gboolean moves_initialisers;
+
+  SstChunkRow chunk; /* The open one, if it has events. */
+  guint n_filled;    /* Words of its next record. */
+  guint max_records; /* Of any chunk. */
+} SstWriter;
+
+/* A uniform whose value the SstUniformFunc gives. */
+typedef struct
+{
+  guint32 variable;
+  const char *name;
+} SstGivenUniform;
+
+/* What is assigned, as we can read it back. The strings are in the code's pool. */
+typedef struct
+{
+  const SstVariable *variable;
+  const char *text;
+  const SstType *type;
+  gboolean is_partial; /* Only some components of `text` are assigned. */
+  guint n_parts;
+  SstPartRow *parts;
+  const char **indices; /* For each part that is SST_PART_INDEXED. */
+} SstTarget;
+
+/* sst-writer.c: the layout's rows, and the code that stores words. */
+
+guint32 sst_writer_add_string (SstWriter *self, const char *text);
+/* SST_NONE for NULL. */
+guint32 sst_writer_add_variable (SstWriter *self, const SstVariable *variable);
+/* Its type in the trace. */
+const SstType *sst_writer_get_type (SstWriter *self, const SstVariable *variable);
+
+void sst_writer_print (SstWriter *self, const char *format, ...) G_GNUC_PRINTF (2, 3);
+void sst_writer_copy (SstWriter *self, const SstNode *node);
+/* The text of a declaration without its semicolon. */
+const char *sst_writer_format_declaration (SstWriter *self,
+                                           const SstType *type,
+                                           SstPrecision precision,
+                                           const char *name);
+const char *sst_writer_add_temporary (SstWriter *self, const SstType *type, SstPrecision precision);
+/* Opens a function's body with the variables that recording needs. */
+void sst_writer_open_body (SstWriter *self);
+
+void sst_writer_record_event (SstWriter *self, SstEventKind kind, guint32 subject);
+void sst_writer_record_step (SstWriter *self,
+                             SstEventKind kind,
+                             const SstToken *place,
+                             const SstVariable *before,
+                             const SstVariable *after);
+void sst_writer_record_write (SstWriter *self, const SstTarget *target);
+void sst_writer_record_variable (SstWriter *self, const SstVariable *variable);
+/* Ends the chunk. It must come before control can go anywhere but straight on, and before any label. */
+void sst_writer_flush (SstWriter *self);
+
+SstTarget sst_target_new (SstWriter *self, const SstVariable *variable);
+/* The target one move further. `index` is the text of an array's index, or NULL for the part's own value. */
+SstTarget sst_target_extend (SstWriter *self, const SstTarget *target, SstPartRow part, const char *index);
+
+/* sst-write-expression.c */
+
+/* Writes an expression that records its own events. If it has any, no chunk may be open. */
+void sst_write_expression (SstWriter *self, const SstNode *node);
+/* Writes an expression whose value is not needed, and the separator. A chunk may be open before and after. */
+void sst_write_action (SstWriter *self, const SstNode *node);
+
+/* sst-write-statement.c */
+
+void sst_write_function (SstWriter *self, const SstNode *node);
+
+/* sst-write-object.c */
+
+/* Gives the instrumented text of each object. */
+GStrv sst_write_objects (SstWriter *self);
+/* Writes the start of main (): choosing the invocation, and recording its inputs and global initialisers. */
+void sst_write_prologue (SstWriter *self);
+
+/* sst-write-selection.c */
+
+/* The text for each number of an SstInvocation, or NULL where the shader cannot tell it. */
+void sst_selection_get_ids (SstCode *code, const SstPlanOptions *options, const char *ids[4]);
+/* The object whose text reads those. */
+const SstObject *sst_selection_get_object (SstCode *code);
+char *sst_selection_dup_extensions (SstWriter *self);
+void sst_write_selection_globals (SstWriter *self);
+void sst_write_selection (SstWriter *self);
+
+G_END_DECLS
