@@ -1,0 +1,21 @@
+debugger_sources = files(
+  'sst-action-item.c',
+  'sst-call-item.c',
+  'sst-cursor.c',
+  'sst-debugger.c',
+  'sst-describe.c',
+  'sst-diagnose.c',
+  'sst-launch.c',
+  'sst-lazy-list.c',
+  'sst-session-io.c',
+  'sst-session.c',
+  'sst-stack-item.c',
+  'sst-trace-index.c',
+  'sst-variable-item.c',
+  'sst-worker-process.c',
+  'sst-worker.c',
+)
+
+debugger_deps = [frame_dep, get_variable('glsl_dep', common_dep), worker_dbus_dep]
+debugger_lib = static_library('sst-debugger', debugger_sources, dependencies: debugger_deps)
+debugger_dep = declare_dependency(link_with: debugger_lib, dependencies: debugger_deps)

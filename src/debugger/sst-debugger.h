@@ -11,7 +11,8 @@ G_BEGIN_DECLS
  * Read-only properties:
  *   "launch"      pointer
  *   "state"       SstProgramState
- *   "live-calls"  GListModel of SstCallItem: the frame so far. NULL unless paused.
+ *   "live-calls"  GListModel of SstCallItem: the frame so far, and last the call that is about to be
+ *                 made. NULL unless paused.
  *   "capturing"   boolean
  *   "session"     SstSession, or NULL
  *   "file"        GFile that the session came from or was saved to. NULL for a fresh capture.

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "frame/sst-frame.h"
+#include "debugger/sst-target.h"
 #include "glsl/sst-trace.h"
 
 G_BEGIN_DECLS
@@ -24,6 +24,9 @@ char *sst_describe_match (const SstTraceInfo *info);
 
 /* A sentence on something that capture missed. */
 char *sst_describe_gap (const SstFrame *frame, const SstGap *gap);
+
+/* A sentence on how a program that has exited did so. */
+char *sst_describe_ending (SstTarget *target);
 
 /* A shader's text for display, with the same lines: no BOM, and Latin-1 converted if it is not UTF-8. */
 char *sst_describe_source (const SstFrame *frame, const SstShader *shader);

@@ -1,23 +1,17 @@
 #pragma once
 
-#include <glib.h>
+#include "debugger/sst-target.h"
 
 G_BEGIN_DECLS
 
-/* How to start a program. The strings are file names, so not always UTF-8. */
-typedef struct
-{
-  GStrv argv;        /* Never empty. */
-  char *folder;      /* Absolute. */
-  GStrv environment; /* NAME=VALUE: only what the user adds to the inherited one. Never NULL. */
-} SstLaunch;
-
-/* Copies its arguments. `folder` is NULL for the current one, and `environment` may be NULL. */
+/* An SstLaunch that owns its strings. Its folder is absolute, and its environment is never NULL. The
+ * arguments are copied: `folder` is NULL for the current one, and `environment` may be NULL. */
 SstLaunch *sst_launch_new (const char *const *argv, const char *folder, const char *const *environment);
 SstLaunch *sst_launch_copy (const SstLaunch *self);
 void sst_launch_free (SstLaunch *self);
 
-/* As entries of an a{sv}. Reading gives NULL if there are none. */
+/* As an entry of an a{sv}, which holds only the variables that the user added. Reading gives NULL without it.
+ */
 void sst_launch_write (const SstLaunch *self, GVariantDict *dict);
 SstLaunch *sst_launch_read (GVariant *dict);
 

@@ -5,3 +5,23 @@ replay_sources = files(
 replay_deps = [gl_dep, get_variable('glsl_dep', common_dep), dependency('egl')]
 replay_lib = static_library('sst-replay', replay_sources, dependencies: replay_deps)
 replay_dep = declare_dependency(link_with: replay_lib, dependencies: replay_deps)
+
+# Both ends of the worker's protocol, with no GL.
+worker_dbus = gnome.gdbus_codegen('sst-worker-dbus',
+  sources: 'org.shaderstep.Worker.xml',
+  interface_prefix: 'org.shaderstep.',
+  namespace: 'SstBus',
+)
+worker_dbus_dep = declare_dependency(
+  link_with: static_library('sst-worker-dbus', worker_dbus, dependencies: gio_dep),
+  sources: worker_dbus[1],
+)
+
+worker_exe = executable('shaderstep-worker',
+  'sst-worker-main.c',
+  'sst-worker-service.c',
+  dependencies: [replay_dep, worker_dbus_dep],
+  install: fs.exists('sst-tracer.c') and fs.exists('sst-replay.c'),
+  build_by_default: false,
+  install_dir: pkglibdir,
+)

@@ -1,0 +1,335 @@
+/* The commands that are about a whole frame. */
+
+#include "config.h"
+
+#include <glib/gi18n-lib.h>
+#include <stdio.h>
+
+#include "cli/sst-cli.h"
+#include "cli/sst-json.h"
+#include "cli/sst-text.h"
+#include "common/sst-error.h"
+#include "debugger/sst-describe.h"
+
+/* Only white space and comments may come before the directive. */
+#define VERSION_PATTERN "^(?:\\s|//[^\\r\\n]*+|(?>/\\*.*?\\*/))*+#\\s*version\\s+(\\d+)(?:[ \\t]+(es))?"
+
+/* The context that drew last, or an unnamed one. */
+static const SstDriver *
+get_driver (const SstFrame *frame)
+{
+  static const SstDriver unnamed;
+  guint count = frame->actions->len;
+
+  if (frame->drivers->len == 0)
+    return &unnamed;
+  return &g_array_index (frame->drivers, SstDriver,
+                         count > 0 ? sst_frame_get_action (frame, count - 1)->context : 0);
+}
+
+static char *
+dup_version (const SstFrame *frame, const SstShader *shader)
+{
+  g_autoptr (GRegex) regex = g_regex_new (VERSION_PATTERN, G_REGEX_DOTALL, 0, NULL);
+  g_autofree char *text = sst_describe_source (frame, shader);
+  g_autoptr (GMatchInfo) match = NULL;
+
+  if (!g_regex_match (regex, text, 0, &match))
+    return g_strdup (get_driver (frame)->api == SST_API_ES ? "100" : "110");
+  return g_strchomp (g_match_info_expand_references (match, "\\1 \\2", NULL));
+}
+
+static void
+add_gaps (SstJson *json, const SstFrame *frame)
+{
+  sst_json_begin_array (json, "gaps");
+  for (guint i = 0; i < frame->gaps->len; i++)
+    {
+      const SstGap *gap = &g_array_index (frame->gaps, SstGap, i);
+
+      sst_json_begin_object (json, NULL);
+      sst_json_add_string (json, "call", sst_frame_get_string (frame, gap->function));
+      sst_json_add_int (json, "action", gap->action);
+      sst_json_add_string (json, "reason", sst_frame_get_string (frame, gap->reason));
+      sst_json_end_object (json);
+    }
+  sst_json_end_array (json);
+}
+
+static void
+print_gaps (const SstFrame *frame)
+{
+  for (guint i = 0; i < frame->gaps->len; i++)
+    {
+      g_autofree char *sentence = sst_describe_gap (frame, &g_array_index (frame->gaps, SstGap, i));
+
+      sst_text_print (_("Warning: %s"), sentence);
+    }
+}
+
+static const char *
+get_id (const SstFrame *frame, const SstShader *shader)
+{
+  return sst_frame_get_string (frame, shader->id);
+}
+
+/* "shaders" has each stage's first shader object, and "more_shaders" the rest. */
+static void
+add_action_shaders (SstJson *json, const SstFrame *frame, const SstAction *action)
+{
+  g_autoptr (GPtrArray) more = g_ptr_array_new ();
+
+  sst_json_begin_object (json, "shaders");
+  for (SstStage stage = 0; stage < SST_N_STAGES; stage++)
+    {
+      g_autoptr (GPtrArray) shaders = sst_frame_list_shaders (frame, action, stage);
+
+      if (shaders->len > 0)
+        sst_json_add_string (json, sst_stage_get_name (stage),
+                             get_id (frame, g_ptr_array_steal_index (shaders, 0)));
+      g_ptr_array_extend (more, shaders, NULL, NULL);
+    }
+  sst_json_end_object (json);
+
+  if (more->len == 0)
+    return;
+  sst_json_begin_array (json, "more_shaders");
+  for (guint i = 0; i < more->len; i++)
+    sst_json_add_string (json, NULL, get_id (frame, more->pdata[i]));
+  sst_json_end_array (json);
+}
+
+static void
+add_action (SstJson *json, const SstFrame *frame, guint index)
+{
+  const SstAction *action = sst_frame_get_action (frame, index);
+
+  sst_json_begin_object (json, NULL);
+  sst_json_add_int (json, "index", index);
+  sst_json_add_string (json, "kind", sst_action_kind_get_name (action->kind));
+  sst_json_add_string (json, "call", sst_frame_get_string (frame, action->function));
+  sst_json_add_int (json, "call_index", action->call);
+  if (action->op == SST_OP_DRAW || action->op == SST_OP_BEGIN_END)
+    {
+      sst_json_add_int (json, "vertices", action->draw.count);
+      sst_json_add_int (json, "instances", action->draw.instances);
+    }
+  if (action->kind == SST_ACTION_DRAW || action->kind == SST_ACTION_DISPATCH)
+    add_action_shaders (json, frame, action);
+  if (action->debug_group != 0)
+    sst_json_add_string (json, "group", sst_frame_get_string (frame, action->debug_group));
+  sst_json_end_object (json);
+}
+
+static void
+write_info (const SstFrame *frame)
+{
+  SstJson json = { 0 };
+
+  sst_json_begin_object (&json, NULL);
+  sst_json_add_int (&json, "frame", frame->number);
+  sst_json_add_int (&json, "width", frame->host_image != NULL ? frame->host_image->width : 0);
+  sst_json_add_int (&json, "height", frame->host_image != NULL ? frame->host_image->height : 0);
+  sst_json_add_string (&json, "renderer", sst_frame_get_string (frame, get_driver (frame)->renderer));
+  sst_json_add_string (&json, "vendor", sst_frame_get_string (frame, get_driver (frame)->vendor));
+  sst_json_add_string (&json, "version", sst_frame_get_string (frame, get_driver (frame)->version_text));
+
+  sst_json_begin_array (&json, "shaders");
+  for (guint i = 0; i < frame->shaders->len; i++)
+    {
+      const SstShader *shader = &g_array_index (frame->shaders, SstShader, i);
+      g_autofree char *version = dup_version (frame, shader);
+
+      sst_json_begin_object (&json, NULL);
+      sst_json_add_string (&json, "id", get_id (frame, shader));
+      sst_json_add_string (&json, "stage", sst_stage_get_name (shader->stage));
+      sst_json_add_string (&json, "version", version);
+      sst_json_end_object (&json);
+    }
+  sst_json_end_array (&json);
+
+  sst_json_begin_array (&json, "actions");
+  for (guint i = 0; i < frame->actions->len; i++)
+    add_action (&json, frame, i);
+  sst_json_end_array (&json);
+  add_gaps (&json, frame);
+  sst_json_end_object (&json);
+}
+
+static void
+print_action (const SstFrame *frame, guint index)
+{
+  const SstAction *action = sst_frame_get_action (frame, index);
+  g_autofree char *summary = sst_describe_action (action);
+  g_autoptr (GString) line = g_string_new (NULL);
+
+  g_string_printf (line, "%5u  %-9s%-24s %s", index, sst_action_kind_get_name (action->kind),
+                   sst_frame_get_string (frame, action->function), summary);
+  for (SstStage stage = 0; stage < SST_N_STAGES; stage++)
+    {
+      g_autoptr (GPtrArray) shaders = sst_frame_list_shaders (frame, action, stage);
+
+      for (guint i = 0; i < shaders->len; i++)
+        g_string_append_printf (line, ", %s %s", sst_stage_get_name (stage),
+                                get_id (frame, shaders->pdata[i]));
+    }
+  sst_text_print ("%s", g_strchomp (line->str));
+}
+
+static void
+print_info (const SstFrame *frame)
+{
+  const SstImage *image = frame->host_image;
+
+  if (image != NULL)
+    sst_text_print (_("Frame %u, %u×%u pixels"), frame->number, image->width, image->height);
+  else
+    sst_text_print (_("Frame %u, with no image"), frame->number);
+  sst_text_print ("%s, %s", sst_frame_get_string (frame, get_driver (frame)->renderer),
+                  sst_frame_get_string (frame, get_driver (frame)->version_text));
+  print_gaps (frame);
+
+  if (frame->shaders->len > 0)
+    printf ("\n%s\n", _("Shaders"));
+  for (guint i = 0; i < frame->shaders->len; i++)
+    {
+      const SstShader *shader = &g_array_index (frame->shaders, SstShader, i);
+      g_autofree char *version = dup_version (frame, shader);
+
+      sst_text_print ("  %s  %-14sGLSL %s", get_id (frame, shader), sst_stage_get_name (shader->stage),
+                      version);
+    }
+
+  printf ("\n%s\n", _("Actions"));
+  for (guint i = 0; i < frame->actions->len; i++)
+    print_action (frame, i);
+}
+
+gboolean
+sst_cli_info (SstCli *self, GError **error)
+{
+  g_autoptr (SstFrame) frame =
+      sst_cli_parse (self, NULL, 1, 1, FALSE, error) ? sst_cli_load (self, error) : NULL;
+
+  if (frame == NULL)
+    return FALSE;
+  if (self->json)
+    write_info (frame);
+  else
+    print_info (frame);
+  return TRUE;
+}
+
+gboolean
+sst_cli_verify (SstCli *self, GError **error)
+{
+  g_autoptr (SstSession) session =
+      sst_cli_parse (self, NULL, 1, 1, FALSE, error) ? sst_cli_open (self, error) : NULL;
+  g_autofree char *difference = NULL;
+  const SstFrame *frame;
+  SstJson json = { 0 };
+  guint n_pixels;
+
+  if (session == NULL || !sst_cli_replay (session, error))
+    return FALSE;
+  frame = sst_session_get_frame (session);
+  n_pixels = frame->host_image != NULL ? frame->host_image->width * frame->host_image->height : 0;
+  difference = sst_cli_describe_difference (session);
+
+  self->answered = TRUE;
+  if (self->json)
+    {
+      sst_json_begin_object (&json, NULL);
+      sst_json_add_int (&json, "pixels", n_pixels);
+      sst_json_add_int (&json, "differing", sst_session_get_n_differing (session));
+      add_gaps (&json, frame);
+      sst_json_end_object (&json);
+    }
+  else
+    {
+      if (n_pixels == 0)
+        sst_text_print (_("The frame drew to no colour target, so there are no pixels to compare."));
+      else
+        sst_text_print (_("Pixels compared: %u, differing: %u"), n_pixels,
+                           sst_session_get_n_differing (session));
+      print_gaps (frame);
+    }
+
+  if (difference != NULL)
+    g_set_error_literal (error, SST_ERROR, SST_ERROR_NOTHING, difference);
+  return difference == NULL;
+}
+
+static void
+write_calls (const SstCallLog *log)
+{
+  SstJson json = { 0 };
+
+  sst_json_begin_object (&json, NULL);
+  sst_json_begin_array (&json, "calls");
+  for (guint i = 0; i < sst_call_log_get_n_calls (log) && !ferror (stdout); i++)
+    {
+      g_autoptr (GVariant) arguments = sst_call_log_dup_arguments (log, i);
+      g_autoptr (GVariant) result = sst_call_log_dup_result (log, i);
+
+      sst_json_begin_object (&json, NULL);
+      sst_json_add_int (&json, "index", i);
+      sst_json_add_string (&json, "name", sst_call_log_get_name (log, i));
+      sst_json_add_variant (&json, "args", arguments);
+      if (result != NULL)
+        sst_json_add_variant (&json, "result", result);
+      sst_json_end_object (&json);
+    }
+  sst_json_end_array (&json);
+  sst_json_end_object (&json);
+}
+
+gboolean
+sst_cli_calls (SstCli *self, GError **error)
+{
+  g_autoptr (SstFrame) frame =
+      sst_cli_parse (self, NULL, 1, 1, FALSE, error) ? sst_cli_load (self, error) : NULL;
+  g_autoptr (SstCallLog) log = frame != NULL ? sst_call_log_new (frame->calls, error) : NULL;
+
+  if (log == NULL)
+    return FALSE;
+  if (self->json)
+    write_calls (log);
+  for (guint i = 0; !self->json && i < sst_call_log_get_n_calls (log) && !ferror (stdout); i++)
+    {
+      g_autofree char *text = sst_call_log_dup_text (log, i);
+
+      sst_text_print ("%6u  %s", i, text);
+    }
+  return TRUE;
+}
+
+gboolean
+sst_cli_source (SstCli *self, GError **error)
+{
+  g_autoptr (SstFrame) frame =
+      sst_cli_parse (self, NULL, 2, 2, FALSE, error) ? sst_cli_load (self, error) : NULL;
+  const SstShader *shader = frame != NULL ? sst_frame_find_shader (frame, self->arguments[1]) : NULL;
+  g_autofree char *escaped = NULL;
+  SstJson json = { 0 };
+  const char *text;
+
+  if (frame != NULL && shader == NULL)
+    g_set_error (error, SST_ERROR, SST_ERROR_BAD_INPUT,
+                 _("The frame has no shader “%s”. The command “info” lists the ids."), self->arguments[1]);
+  if (shader == NULL)
+    return FALSE;
+
+  text = sst_frame_get_string (frame, shader->text);
+  if (self->json)
+    {
+      sst_json_begin_object (&json, NULL);
+      sst_json_add_string (&json, "id", get_id (frame, shader));
+      sst_json_add_string (&json, "stage", sst_stage_get_name (shader->stage));
+      sst_json_add_string (&json, "text", text);
+      sst_json_end_object (&json);
+    }
+  else
+    fputs (isatty (STDOUT_FILENO) ? escaped = sst_text_escape (text, TRUE) : text, stdout);
+  return TRUE;
+}

@@ -1,0 +1,125 @@
+#include "config.h"
+
+#include <glib/gi18n-lib.h>
+#include <png.h>
+
+#include "cli/sst-cli.h"
+#include "cli/sst-json.h"
+#include "cli/sst-text.h"
+#include "common/sst-error.h"
+
+static gboolean
+save_png (const SstImage *image, const char *path, GError **error)
+{
+  g_autoptr (GBytes) rgb = sst_image_to_rgb8 (image);
+  png_image png = { .version = PNG_IMAGE_VERSION,
+                    .width = image->width,
+                    .height = image->height,
+                    .format = PNG_FORMAT_RGB,
+                    .flags = PNG_IMAGE_FLAG_FAST };
+  png_alloc_size_t size = PNG_IMAGE_PNG_SIZE_MAX (png);
+  g_autofree char *data = g_malloc (size);
+
+  if (!png_image_write_to_memory (&png, data, &size, FALSE, g_bytes_get_data (rgb, NULL), 0, NULL))
+    {
+      g_set_error (error, SST_ERROR, SST_ERROR_FAILED, _("The image could not be encoded: %s"), png.message);
+      return FALSE;
+    }
+  return g_file_set_contents (path, data, size, error);
+}
+
+static SstImage *
+require (SstImage *image, GError **error)
+{
+  if (image != NULL)
+    return sst_image_ref (image);
+  g_set_error_literal (
+      error, SST_ERROR, SST_ERROR_NOTHING,
+      _("The frame has no image, since it drew to no colour target. Capture another frame."));
+  return NULL;
+}
+
+static SstImage *
+dup_host_image (SstCli *cli, GError **error)
+{
+  g_autoptr (SstFrame) frame = sst_cli_load (cli, error);
+
+  return frame != NULL ? require (frame->host_image, error) : NULL;
+}
+
+static SstImage *
+dup_replayed_image (SstCli *cli, int action, GError **error)
+{
+  g_autoptr (SstSession) session = sst_cli_open (cli, error);
+  g_autoptr (GAsyncResult) result = NULL;
+  g_autofree char *difference = NULL;
+
+  if (session == NULL)
+    return NULL;
+  sst_session_select_async (session, action, sst_cli_store_result, &result);
+  if (!sst_session_select_finish (session, sst_cli_await (&result), error) ||
+      !sst_cli_replay (session, error))
+    return NULL;
+
+  difference = sst_cli_describe_difference (session);
+  if (difference != NULL)
+    sst_text_complain ("%s", difference);
+  return require (sst_session_get_image (session), error);
+}
+
+static char *
+check_output (SstCli *cli, const char *output, GError **error)
+{
+  g_autofree char *session = realpath (cli->arguments[0], NULL);
+  g_autofree char *path = NULL;
+
+  if (output == NULL)
+    sst_cli_misuse (error, _("Name the PNG file to write with -o."));
+  else if ((path = sst_cli_check_output (output, error)) != NULL && g_strcmp0 (path, session) == 0)
+    sst_cli_misuse (error, _("The image would overwrite the session. Give -o another name."));
+  else
+    return g_steal_pointer (&path);
+  return NULL;
+}
+
+gboolean
+sst_cli_image (SstCli *self, GError **error)
+{
+  g_autofree char *output = NULL, *action_text = NULL, *path = NULL;
+  g_autoptr (SstImage) image = NULL;
+  gboolean host = FALSE;
+  const GOptionEntry entries[] = {
+    { "output", 'o', 0, G_OPTION_ARG_FILENAME, &output, N_("The PNG file to write"), N_("FILE") },
+      { "action", 0, 0, G_OPTION_ARG_FILENAME, &action_text,
+        N_("This action’s first colour target just after it"), "N" },
+        { "host", 0, 0, G_OPTION_ARG_NONE, &host, N_("The image that was read from the program"), NULL },
+          G_OPTION_ENTRY_NULL,
+      };
+  int action = SST_WHOLE_FRAME;
+  SstJson json = { 0 };
+
+  if (!sst_cli_parse (self, entries, 1, 1, FALSE, error) ||
+      !sst_cli_parse_numbers ("--action", action_text, 1, &action, error))
+    return FALSE;
+  if (host && action_text != NULL)
+    return sst_cli_misuse (
+        error,
+        _("Give either --host or --action, not both: only the frame’s image is read from the program."));
+
+  path = check_output (self, output, error);
+  if (path == NULL)
+    return FALSE;
+  image = host ? dup_host_image (self, error) : dup_replayed_image (self, action, error);
+  if (image == NULL || !save_png (image, path, error))
+    return FALSE;
+
+  if (self->json)
+    {
+      sst_json_begin_object (&json, NULL);
+      sst_json_add_string (&json, "file", output);
+      sst_json_add_int (&json, "width", image->width);
+      sst_json_add_int (&json, "height", image->height);
+      sst_json_end_object (&json);
+    }
+  return TRUE;
+}

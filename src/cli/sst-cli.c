@@ -1,0 +1,190 @@
+#include "config.h"
+
+#include "cli/sst-cli.h"
+
+#include <errno.h>
+#include <glib/gi18n-lib.h>
+#include <glib/gstdio.h>
+
+#include "cli/sst-text.h"
+#include "common/sst-error.h"
+#include "frame/sst-frame-io.h"
+
+gboolean
+sst_cli_misuse (GError **error, const char *format, ...)
+{
+  va_list arguments;
+
+  va_start (arguments, format);
+  g_propagate_error (error, g_error_new_valist (G_OPTION_ERROR, G_OPTION_ERROR_FAILED, format, arguments));
+  va_end (arguments);
+  return FALSE;
+}
+
+static void
+drop_first (GStrv strings)
+{
+  char *first = strings[0];
+
+  memmove (strings, strings + 1, g_strv_length (strings) * sizeof *strings);
+  g_free (first);
+}
+
+gboolean
+sst_cli_parse (SstCli *self,
+               const GOptionEntry *options,
+               guint least,
+               guint most,
+               gboolean is_command_line,
+               GError **error)
+{
+  const GOptionEntry common[] = {
+    { "json", 0, 0, G_OPTION_ARG_NONE, &self->json, N_("Print one JSON document"), NULL },
+      G_OPTION_ENTRY_NULL,
+  };
+  g_autoptr (GOptionContext) context = g_option_context_new (self->operands);
+  g_autofree char *name = g_strconcat ("shaderstep-cli ", self->name, NULL);
+  guint count;
+
+  g_set_prgname (name);
+  g_option_context_set_summary (context, self->summary);
+  g_option_context_set_strict_posix (context, is_command_line);
+  if (options != NULL)
+    g_option_context_add_main_entries (context, options, GETTEXT_PACKAGE);
+  g_option_context_add_main_entries (context, common, GETTEXT_PACKAGE);
+  if (!g_option_context_parse_strv (context, &self->arguments, error))
+    return FALSE;
+
+  /* GLib keeps the separator when something after it looks like an option. */
+  drop_first (self->arguments);
+  if (g_strcmp0 (self->arguments[0], "--") == 0)
+    drop_first (self->arguments);
+
+  count = g_strv_length (self->arguments);
+  if (count < least)
+    return sst_cli_misuse (error, _("Something is missing: “%s” takes %s."), self->name, self->operands);
+  if (count > most)
+    return sst_cli_misuse (error, _("The argument “%s” is one too many."), self->arguments[most]);
+  return TRUE;
+}
+
+gboolean
+sst_cli_parse_numbers (const char *option, const char *text, guint count, int *numbers, GError **error)
+{
+  g_auto (GStrv) parts = text != NULL ? g_strsplit (text, ",", -1) : NULL;
+  gboolean fits = parts == NULL || g_strv_length (parts) == count;
+
+  for (guint i = 0; fits && parts != NULL && i < count; i++)
+    {
+      guint64 number = 0;
+
+      fits = g_ascii_string_to_unsigned (g_strstrip (parts[i]), 10, 0, G_MAXINT, &number, NULL);
+      numbers[i] = number;
+    }
+
+  if (!fits && count == 1)
+    return sst_cli_misuse (error, _("%s takes a whole number from 0 up, not “%s”."), option, text);
+  if (!fits)
+    return sst_cli_misuse (error, _("%s takes %u whole numbers from 0 up, with commas between, not “%s”."),
+                                     option, count, text);
+  return TRUE;
+}
+
+gboolean
+sst_cli_parse_stage (const char *text, SstStage *stage, GError **error)
+{
+  g_autoptr (GString) names = g_string_new (NULL);
+
+  if (sst_stage_from_name (text, stage))
+    return TRUE;
+  for (SstStage known = 0; known < SST_N_STAGES; known++)
+    g_string_append_printf (names, "%s%s", known > 0 ? ", " : "", sst_stage_get_name (known));
+  return sst_cli_misuse (error, _("There is no stage “%s”. The stages are: %s."), text, names->str);
+}
+
+char *
+sst_cli_check_output (const char *path, GError **error)
+{
+  g_autofree char *resolved = realpath (path, NULL);
+  g_autofree char *probe = g_strconcat (resolved != NULL ? resolved : path, ".XXXXXX", NULL);
+  int fd = -1;
+
+  /* The file is replaced by a rename, which must not hit a device or a pipe. */
+  if (*path == '\0' ||
+      (g_file_test (path, G_FILE_TEST_EXISTS) && !g_file_test (path, G_FILE_TEST_IS_REGULAR)))
+    {
+      g_set_error (error, SST_ERROR, SST_ERROR_BAD_INPUT,
+                   _("“%s” is not an ordinary file. Give -o another name."), path);
+      return NULL;
+    }
+
+  if (resolved == NULL || g_access (resolved, W_OK) == 0)
+    fd = g_mkstemp (probe);
+  if (fd < 0)
+    {
+      g_set_error (error, SST_ERROR, SST_ERROR_BAD_INPUT,
+                   _("“%s” cannot be written: %s. Give -o another place."), path, g_strerror (errno));
+      return NULL;
+    }
+  g_close (fd, NULL);
+  g_unlink (probe);
+  return g_strdup (resolved != NULL ? resolved : path);
+}
+
+SstFrame *
+sst_cli_load (SstCli *self, GError **error)
+{
+  g_autoptr (GFile) file = g_file_new_for_path (self->arguments[0]);
+
+  return sst_session_file_load (file, NULL, NULL, error);
+}
+
+static void
+on_notice (SstWorker *worker, const char *sentence)
+{
+  sst_text_complain ("%s", sentence);
+}
+
+SstSession *
+sst_cli_open (SstCli *self, GError **error)
+{
+  g_autoptr (SstWorker) worker = sst_worker_new ();
+  g_autoptr (SstFrame) frame = sst_cli_load (self, error);
+
+  g_signal_connect (worker, "notice", G_CALLBACK (on_notice), NULL);
+  return frame != NULL ? sst_session_new (worker, frame) : NULL;
+}
+
+gboolean
+sst_cli_replay (SstSession *session, GError **error)
+{
+  g_autoptr (GAsyncResult) result = NULL;
+
+  sst_session_verify_async (session, sst_cli_store_result, &result);
+  return sst_session_verify_finish (session, sst_cli_await (&result), error);
+}
+
+char *
+sst_cli_describe_difference (SstSession *session)
+{
+  const SstImage *image = sst_session_get_frame (session)->host_image;
+
+  if (sst_session_get_replay_check (session) != SST_REPLAY_DIFFERS)
+    return NULL;
+  return g_strdup_printf (_("The replay differs from the program’s image in %u of %u pixels. Compare the results of “image” and “image --host”."),
+                             sst_session_get_n_differing (session), image->width * image->height);
+}
+
+void
+sst_cli_store_result (GObject *source, GAsyncResult *result, gpointer slot)
+{
+  *(GAsyncResult **) slot = g_object_ref (result);
+}
+
+GAsyncResult *
+sst_cli_await (GAsyncResult **slot)
+{
+  while (*slot == NULL)
+    g_main_context_iteration (NULL, TRUE);
+  return *slot;
+}

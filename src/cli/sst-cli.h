@@ -1,0 +1,65 @@
+#pragma once
+
+#include "debugger/sst-session.h"
+
+G_BEGIN_DECLS
+
+/* One run of one command. */
+typedef struct
+{
+  const char *name, *operands, *summary;
+  GStrv arguments; /* Before parsing, the command's name and all after it; then the operands alone. */
+  gboolean json;
+  gboolean answered; /* Standard output has its answer, so an error adds no JSON of its own. */
+  int signal;        /* The signal that interrupted the command, or 0. */
+} SstCli;
+
+/* A command returns FALSE when its answer is no, too. The error's code decides the exit status. */
+gboolean sst_cli_capture (SstCli *self, GError **error);
+gboolean sst_cli_info (SstCli *self, GError **error);
+gboolean sst_cli_verify (SstCli *self, GError **error);
+gboolean sst_cli_calls (SstCli *self, GError **error);
+gboolean sst_cli_source (SstCli *self, GError **error);
+gboolean sst_cli_image (SstCli *self, GError **error);
+gboolean sst_cli_trace (SstCli *self, GError **error);
+gboolean sst_cli_check (SstCli *self, GError **error);
+
+#define SST_CLI_ANY_NUMBER G_MAXUINT
+
+/* Parses `options`, which may be NULL, and --json, and checks the number of operands. With `is_command_line`,
+ * the first operand ends the options. */
+gboolean sst_cli_parse (SstCli *self,
+                        const GOptionEntry *options,
+                        guint least,
+                        guint most,
+                        gboolean is_command_line,
+                        GError **error);
+
+/* Sets an error that also points to the command's help, and returns FALSE. */
+gboolean sst_cli_misuse (GError **error, const char *format, ...) G_GNUC_PRINTF (2, 3);
+
+/* Reads `count` whole numbers from 0 to G_MAXINT, separated by commas. A NULL `text` leaves them as they are.
+ */
+gboolean
+sst_cli_parse_numbers (const char *option, const char *text, guint count, int *numbers, GError **error);
+gboolean sst_cli_parse_stage (const char *text, SstStage *stage, GError **error);
+
+/* Makes sure that a file can be written whole, and returns its path with links resolved. */
+char *sst_cli_check_output (const char *path, GError **error);
+
+/* The frame of the session that the first operand names. */
+SstFrame *sst_cli_load (SstCli *self, GError **error);
+/* The same, with a worker to replay it. */
+SstSession *sst_cli_open (SstCli *self, GError **error);
+
+/* Replays the frame, and compares it with the program's image. */
+gboolean sst_cli_replay (SstSession *session, GError **error);
+/* A sentence on a replay that differs, else NULL. */
+char *sst_cli_describe_difference (SstSession *session);
+
+/* Pass the first to an asynchronous call, with the address of a GAsyncResult *, and then wait with the
+ * second. */
+void sst_cli_store_result (GObject *source, GAsyncResult *result, gpointer slot);
+GAsyncResult *sst_cli_await (GAsyncResult **slot);
+
+G_END_DECLS

@@ -1,0 +1,338 @@
+#include "config.h"
+
+#include "debugger/sst-cursor.h"
+
+#include <glib/gi18n-lib.h>
+
+#include "debugger/sst-stack-item.h"
+#include "debugger/sst-trace-index.h"
+#include "debugger/sst-variable-item.h"
+
+static const struct
+{
+  SstScope scope;
+  const char *name;
+} headings[] = {
+  { SST_SCOPE_LOCALS, N_("Locals") },     { SST_SCOPE_INPUTS, N_("Inputs") },
+  { SST_SCOPE_UNIFORMS, N_("Uniforms") }, { SST_SCOPE_OUTPUTS, N_("Outputs") },
+  { SST_SCOPE_GLOBALS, N_("Globals") },
+};
+
+struct _SstCursor
+{
+  GObject parent_instance;
+
+  SstTrace *trace;
+  guint n_steps;
+  SstTraceIndex *index;
+  guint position, frame;
+
+  /* NULL until somebody asks. */
+  GListStore *stack, *variables;
+};
+
+G_DEFINE_FINAL_TYPE (SstCursor, sst_cursor, G_TYPE_OBJECT)
+
+enum
+{
+  PROP_POSITION = 1,
+  PROP_FRAME,
+  N_PROPS,
+};
+
+static GParamSpec *properties[N_PROPS];
+static guint moved_signal;
+
+/* The step on show: at the end, the last. The trace must have one. */
+static guint
+get_shown (SstCursor *self)
+{
+  return MIN (self->position, self->n_steps - 1);
+}
+
+static void
+update_stack (SstCursor *self)
+{
+  g_autoptr (GPtrArray) items = g_ptr_array_new_with_free_func (g_object_unref);
+
+  for (guint at = self->n_steps > 0 ? get_shown (self) : SST_NO_STEP; at != SST_NO_STEP;)
+    {
+      SstStep step = sst_trace_get_step (self->trace, at);
+
+      g_ptr_array_add (items, sst_stack_item_new (&step));
+      at = step.caller;
+    }
+  g_list_store_splice (self->stack, 0, g_list_model_get_n_items (G_LIST_MODEL (self->stack)), items->pdata,
+                       items->len);
+}
+
+static void
+update_variables (SstCursor *self, gboolean with_uniforms)
+{
+  for (guint i = 0; i < G_N_ELEMENTS (headings) && self->n_steps > 0; i++)
+    if (with_uniforms || headings[i].scope != SST_SCOPE_UNIFORMS)
+      {
+        g_autoptr (SstVariableItem) heading = g_list_model_get_item (G_LIST_MODEL (self->variables), i);
+        g_autoptr (GPtrArray) values = sst_trace_dup_variables (
+            self->trace, get_shown (self), sst_cursor_is_at_end (self), self->frame, headings[i].scope);
+
+        sst_variable_item_set_variables (heading, values);
+      }
+}
+
+static void
+go (SstCursor *self, guint position, guint frame)
+{
+  gboolean stepped = position != self->position, changed_frame = frame != self->frame;
+
+  if (!stepped && !changed_frame)
+    return;
+
+  self->position = position;
+  self->frame = frame;
+  if (self->variables != NULL)
+    update_variables (self, FALSE);
+  if (stepped && self->stack != NULL)
+    update_stack (self);
+  if (stepped)
+    g_object_notify_by_pspec (G_OBJECT (self), properties[PROP_POSITION]);
+  if (changed_frame)
+    g_object_notify_by_pspec (G_OBJECT (self), properties[PROP_FRAME]);
+  g_signal_emit (self, moved_signal, 0);
+}
+
+void
+sst_cursor_seek (SstCursor *self, guint position)
+{
+  go (self, MIN (position, self->n_steps), 0);
+}
+
+void
+sst_cursor_set_frame (SstCursor *self, guint frame)
+{
+  if (self->n_steps > 0 && frame <= sst_trace_get_step (self->trace, get_shown (self)).depth)
+    go (self, self->position, frame);
+}
+
+static guint
+find_destination (SstCursor *self, SstMove move)
+{
+  switch (move)
+    {
+    case SST_MOVE_IN:
+      return MIN (self->position + 1, self->n_steps);
+    case SST_MOVE_OVER:
+      return sst_trace_index_step_over (self->index, self->position);
+    case SST_MOVE_OUT:
+      return sst_trace_index_step_out (self->index, self->position);
+    case SST_MOVE_BACK:
+      return MAX (self->position, 1) - 1;
+    case SST_MOVE_BACK_OVER:
+      return sst_trace_index_step_back_over (self->index, self->position);
+    case SST_MOVE_TO_START:
+      return 0;
+    default:
+      return self->n_steps;
+    }
+}
+
+void
+sst_cursor_move (SstCursor *self, SstMove move)
+{
+  sst_cursor_seek (self, find_destination (self, move));
+}
+
+gboolean
+sst_cursor_can_move (SstCursor *self, SstMove move)
+{
+  return find_destination (self, move) != self->position;
+}
+
+gboolean
+sst_cursor_get_step (SstCursor *self, SstStep *step)
+{
+  if (self->n_steps == 0)
+    return FALSE;
+
+  *step = sst_trace_get_step (self->trace, get_shown (self));
+  for (guint i = 0; i < self->frame && step->caller != SST_NO_STEP; i++)
+    *step = sst_trace_get_step (self->trace, step->caller);
+  return TRUE;
+}
+
+GListModel *
+sst_cursor_get_stack (SstCursor *self)
+{
+  if (self->stack == NULL)
+    {
+      self->stack = g_list_store_new (SST_TYPE_STACK_ITEM);
+      update_stack (self);
+    }
+  return G_LIST_MODEL (self->stack);
+}
+
+GListModel *
+sst_cursor_get_variables (SstCursor *self)
+{
+  if (self->variables == NULL)
+    {
+      self->variables = g_list_store_new (SST_TYPE_VARIABLE_ITEM);
+      for (guint i = 0; i < G_N_ELEMENTS (headings); i++)
+        {
+          g_autoptr (SstVariableItem) heading = sst_variable_item_new_heading (_(headings[i].name));
+
+          g_list_store_append (self->variables, heading);
+        }
+      update_variables (self, TRUE);
+    }
+  return G_LIST_MODEL (self->variables);
+}
+
+static gboolean
+have_same_name (gconstpointer a, gconstpointer b)
+{
+  return g_str_equal (sst_value_get_name (a), sst_value_get_name (b));
+}
+
+static GPtrArray *
+dup_last_writes (SstTrace *trace, guint step)
+{
+  GPtrArray *values = g_ptr_array_new_with_free_func ((GDestroyNotify) sst_value_unref);
+  guint count = sst_trace_get_step (trace, step).n_writes;
+
+  for (guint i = 0; i < count; i++)
+    {
+      SstValue *value = sst_trace_dup_write (trace, step, i);
+      guint earlier;
+
+      if (g_ptr_array_find_with_equal_func (values, value, have_same_name, &earlier))
+        g_ptr_array_remove_index (values, earlier);
+      g_ptr_array_add (values, value);
+    }
+  return values;
+}
+
+static void
+clear_line_values (gpointer data)
+{
+  g_ptr_array_unref (((SstLineValues *) data)->values);
+}
+
+GArray *
+sst_cursor_dup_line_values (SstCursor *self, const char *shader, guint first_line, guint last_line)
+{
+  GArray *lines = g_array_new (FALSE, FALSE, sizeof (SstLineValues));
+
+  g_array_set_clear_func (lines, clear_line_values);
+  last_line = MIN (last_line, sst_trace_index_get_last_line (self->index, shader));
+  for (guint line = first_line; line <= last_line; line++)
+    {
+      SstLineValues found = { line, sst_trace_index_find_store (self->index, shader, line, self->position) };
+
+      if (found.step == SST_NO_STEP)
+        continue;
+      found.upcoming = found.step == self->position;
+      found.values = dup_last_writes (self->trace, found.step);
+      g_array_append_val (lines, found);
+    }
+  return lines;
+}
+
+SstTrace *
+sst_cursor_get_trace (SstCursor *self)
+{
+  return self->trace;
+}
+
+guint
+sst_cursor_get_position (SstCursor *self)
+{
+  return self->position;
+}
+
+gboolean
+sst_cursor_is_at_end (SstCursor *self)
+{
+  return self->position == self->n_steps;
+}
+
+guint
+sst_cursor_get_frame (SstCursor *self)
+{
+  return self->frame;
+}
+
+static void
+sst_cursor_get_property (GObject *object, guint id, GValue *value, GParamSpec *pspec)
+{
+  SstCursor *self = SST_CURSOR (object);
+
+  g_value_set_uint (value, id == PROP_POSITION ? self->position : self->frame);
+}
+
+static void
+sst_cursor_set_property (GObject *object, guint id, const GValue *value, GParamSpec *pspec)
+{
+  if (id == PROP_POSITION)
+    sst_cursor_seek (SST_CURSOR (object), g_value_get_uint (value));
+  else
+    sst_cursor_set_frame (SST_CURSOR (object), g_value_get_uint (value));
+}
+
+static void
+sst_cursor_finalize (GObject *object)
+{
+  SstCursor *self = SST_CURSOR (object);
+
+  g_clear_object (&self->stack);
+  g_clear_object (&self->variables);
+  g_clear_pointer (&self->index, sst_trace_index_free);
+  g_clear_pointer (&self->trace, sst_trace_unref);
+  G_OBJECT_CLASS (sst_cursor_parent_class)->finalize (object);
+}
+
+static void
+sst_cursor_class_init (SstCursorClass *klass)
+{
+  GObjectClass *object_class = G_OBJECT_CLASS (klass);
+  GParamFlags flags = G_PARAM_READWRITE | G_PARAM_EXPLICIT_NOTIFY | G_PARAM_STATIC_STRINGS;
+
+  object_class->get_property = sst_cursor_get_property;
+  object_class->set_property = sst_cursor_set_property;
+  object_class->finalize = sst_cursor_finalize;
+  properties[PROP_POSITION] = g_param_spec_uint ("position", NULL, NULL, 0, G_MAXUINT, 0, flags);
+  properties[PROP_FRAME] = g_param_spec_uint ("frame", NULL, NULL, 0, G_MAXUINT, 0, flags);
+  g_object_class_install_properties (object_class, N_PROPS, properties);
+  moved_signal =
+      g_signal_new ("moved", SST_TYPE_CURSOR, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL, G_TYPE_NONE, 0);
+}
+
+static void
+sst_cursor_init (SstCursor *self)
+{
+}
+
+static guint
+find_first_statement (SstTrace *trace)
+{
+  for (guint i = 0; i < sst_trace_get_n_steps (trace); i++)
+    {
+      SstStep step = sst_trace_get_step (trace, i);
+
+      if (step.kind == SST_STEP_STATEMENT && g_str_equal (step.function, "main"))
+        return i;
+    }
+  return 0;
+}
+
+SstCursor *
+sst_cursor_new (SstTrace *trace)
+{
+  SstCursor *self = g_object_new (SST_TYPE_CURSOR, NULL);
+
+  self->trace = sst_trace_ref (trace);
+  self->n_steps = sst_trace_get_n_steps (trace);
+  self->index = sst_trace_index_new (trace);
+  self->position = find_first_statement (trace);
+  return self;
+}

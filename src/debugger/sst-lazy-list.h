@@ -1,0 +1,16 @@
+#pragma once
+
+#include <gio/gio.h>
+
+G_BEGIN_DECLS
+
+/* A list that never changes, and makes each item when it is asked for. */
+#define SST_TYPE_LAZY_LIST (sst_lazy_list_get_type ())
+G_DECLARE_FINAL_TYPE (SstLazyList, sst_lazy_list, SST, LAZY_LIST, GObject)
+
+typedef gpointer (*SstMakeItem) (gpointer data, guint position);
+
+GListModel *
+sst_lazy_list_new (GType item_type, guint n_items, SstMakeItem make, gpointer data, GDestroyNotify free_data);
+
+G_END_DECLS

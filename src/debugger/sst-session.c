@@ -1,0 +1,571 @@
+#include "config.h"
+
+#include "debugger/sst-session.h"
+
+#include <glib/gi18n-lib.h>
+
+#include "common/sst-error.h"
+#include "debugger/sst-action-item.h"
+#include "debugger/sst-call-item.h"
+#include "debugger/sst-worker-private.h"
+
+typedef enum
+{
+  REQUEST_VERIFY,
+  REQUEST_SELECT,
+  REQUEST_TRACE,
+  REQUEST_LOCATE,
+  REQUEST_PREPARE,
+  N_REQUESTS,
+} RequestKind;
+
+/* Where the user is in a trace. */
+typedef struct
+{
+  SstWhere where;
+  guint position; /* SST_NO_STEP for the first statement. */
+  guint frame;
+} Place;
+
+struct _SstSession
+{
+  GObject parent_instance;
+
+  SstWorker *worker;
+  SstFrame *frame;
+  GListModel *actions, *calls;
+  GCancellable *latest[N_REQUESTS];
+
+  SstReplayCheck check;
+  guint n_differing;
+  SstImage *replay_image;
+
+  int selected;
+  int shown; /* Whose image is on show: it lags behind the selection. */
+  SstImage *action_image;
+
+  SstCursor *cursor;
+  SstWhere where;
+  gboolean tracing;
+  Place wanted; /* While tracing. */
+};
+
+G_DEFINE_FINAL_TYPE (SstSession, sst_session, G_TYPE_OBJECT)
+
+G_DEFINE_ENUM_TYPE (SstReplayCheck,
+                    sst_replay_check,
+                    G_DEFINE_ENUM_VALUE (SST_REPLAY_PENDING, "pending"),
+                    G_DEFINE_ENUM_VALUE (SST_REPLAY_MATCHES, "matches"),
+                    G_DEFINE_ENUM_VALUE (SST_REPLAY_DIFFERS, "differs"),
+                    G_DEFINE_ENUM_VALUE (SST_REPLAY_NO_IMAGE, "no-image"),
+                    G_DEFINE_ENUM_VALUE (SST_REPLAY_FAILED, "failed"))
+
+enum
+{
+  PROP_REPLAY_CHECK = 1,
+  PROP_SELECTED_ACTION,
+  PROP_IMAGE,
+  PROP_CURSOR,
+  N_PROPS,
+};
+
+static GParamSpec *properties[N_PROPS];
+
+static void
+notify (SstSession *self, guint property)
+{
+  g_object_notify_by_pspec (G_OBJECT (self), properties[property]);
+}
+
+static GCancellable *
+supersede (SstSession *self, RequestKind kind)
+{
+  g_cancellable_cancel (self->latest[kind]);
+  g_clear_object (&self->latest[kind]);
+  return self->latest[kind] = g_cancellable_new ();
+}
+
+static void
+ask (GTask *task, const SstWorkerMethod *method, GVariant *parameters, GAsyncReadyCallback callback)
+{
+  SstSession *self = g_task_get_source_object (task);
+
+  sst_worker_call_async (self->worker, self->frame, method, parameters, g_task_get_cancellable (task),
+                         callback, g_object_ref (task));
+}
+
+/* Takes `error`, which is NULL for success. */
+static void
+conclude (GTask *task, GError *error)
+{
+  if (error != NULL)
+    g_task_return_error (task, error);
+  else
+    g_task_return_boolean (task, TRUE);
+}
+
+static gboolean
+check_action (SstSession *self, GTask *task, gint64 action)
+{
+  guint count = self->frame->actions->len;
+
+  if (action >= 0 && action < count)
+    return TRUE;
+  g_task_return_new_error (
+      task, SST_ERROR, SST_ERROR_BAD_INPUT,
+      g_dngettext (GETTEXT_PACKAGE, "There is no action %d. The frame has %u action, and they count from 0.",
+                   "There is no action %d. The frame has %u actions, and they count from 0.", count),
+      (int) action, count);
+  return FALSE;
+}
+
+static GVariant *
+unpack (GBytes *payload, const char *type)
+{
+  return g_variant_ref_sink (g_variant_new_from_bytes (G_VARIANT_TYPE (type), payload, FALSE));
+}
+
+typedef struct
+{
+  SstImage *image;
+  guint n_differing;
+} Picture;
+
+static void
+picture_free (gpointer data)
+{
+  sst_image_unref (((Picture *) data)->image);
+  g_free (data);
+}
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (Picture, picture_free)
+
+static gpointer
+decode_picture (GVariant *reply, GBytes *payload, GError **error)
+{
+  g_autoptr (GVariant) variant = unpack (payload, SST_IMAGE_VARIANT_TYPE);
+  Picture picture = { sst_image_new_from_variant (variant) };
+
+  if (picture.image == NULL)
+    {
+      g_set_error_literal (error, SST_ERROR, SST_ERROR_FAILED,
+                           _("The replay worker sent a broken image. Try again."));
+      return NULL;
+    }
+  if (g_variant_n_children (reply) > 1)
+    g_variant_get (reply, "(hu)", NULL, &picture.n_differing);
+  return g_memdup2 (&picture, sizeof picture);
+}
+
+static void
+on_verified (GObject *worker, GAsyncResult *result, gpointer data)
+{
+  g_autoptr (GTask) task = data;
+  SstSession *self = g_task_get_source_object (task);
+  GError *error = NULL;
+  g_autoptr (Picture) picture = sst_worker_call_finish (result, &error);
+
+  if (!g_cancellable_is_cancelled (g_task_get_cancellable (task)))
+    {
+      g_clear_pointer (&self->replay_image, sst_image_unref);
+      self->replay_image = picture != NULL ? sst_image_ref (picture->image) : NULL;
+      self->n_differing = picture != NULL ? picture->n_differing : 0;
+      self->check = picture == NULL         ? SST_REPLAY_FAILED
+                    : self->n_differing > 0 ? SST_REPLAY_DIFFERS
+                                            : SST_REPLAY_MATCHES;
+      if (self->shown == SST_WHOLE_FRAME)
+        notify (self, PROP_IMAGE);
+      notify (self, PROP_REPLAY_CHECK);
+    }
+  conclude (task, error);
+}
+
+void
+sst_session_verify_async (SstSession *self, GAsyncReadyCallback callback, gpointer data)
+{
+  static const SstWorkerMethod method = { "Verify", decode_picture, picture_free };
+  g_autoptr (GTask) task = g_task_new (self, supersede (self, REQUEST_VERIFY), callback, data);
+
+  if (self->check == SST_REPLAY_NO_IMAGE)
+    conclude (task, NULL);
+  else
+    ask (task, &method, NULL, on_verified);
+}
+
+gboolean
+sst_session_verify_finish (SstSession *self, GAsyncResult *result, GError **error)
+{
+  return g_task_propagate_boolean (G_TASK (result), error);
+}
+
+static void
+show (SstSession *self, SstImage *action_image)
+{
+  g_autoptr (SstImage) old = self->action_image;
+
+  self->action_image = action_image != NULL ? sst_image_ref (action_image) : NULL;
+  self->shown = self->selected;
+  notify (self, PROP_IMAGE);
+}
+
+static void
+on_rendered (GObject *worker, GAsyncResult *result, gpointer data)
+{
+  g_autoptr (GTask) task = data;
+  GError *error = NULL;
+  g_autoptr (Picture) picture = sst_worker_call_finish (result, &error);
+
+  if (!g_cancellable_is_cancelled (g_task_get_cancellable (task)))
+    show (g_task_get_source_object (task), picture != NULL ? picture->image : NULL);
+  conclude (task, error);
+}
+
+void
+sst_session_select_async (SstSession *self, int action, GAsyncReadyCallback callback, gpointer data)
+{
+  static const SstWorkerMethod method = { "Render", decode_picture, picture_free };
+  g_autoptr (GTask) task = g_task_new (self, supersede (self, REQUEST_SELECT), callback, data);
+  gboolean changed = action != self->selected;
+
+  if (action != SST_WHOLE_FRAME && !check_action (self, task, action))
+    return;
+
+  self->selected = action;
+  supersede (self, REQUEST_PREPARE);
+  if (action != SST_WHOLE_FRAME)
+    ask (task, &method, g_variant_new ("(u)", action), on_rendered);
+  else
+    {
+      show (self, NULL);
+      conclude (task, NULL);
+    }
+  if (changed)
+    notify (self, PROP_SELECTED_ACTION);
+}
+
+gboolean
+sst_session_select_finish (SstSession *self, GAsyncResult *result, GError **error)
+{
+  return g_task_propagate_boolean (G_TASK (result), error);
+}
+
+SstWhere
+sst_session_locate_pixel (SstSession *self, guint x, guint y)
+{
+  SstWhere where = SST_WHERE_INIT (SST_STAGE_FRAGMENT);
+
+  where.x = x;
+  where.y = y;
+  where.follow = self->shown != SST_WHOLE_FRAME;
+  where.action = where.follow ? self->shown : SST_WHERE_ANY;
+  return where;
+}
+
+static gpointer
+decode_cursor (GVariant *reply, GBytes *payload, GError **error)
+{
+  g_autoptr (GVariant) variant = unpack (payload, "a{sv}");
+  g_autoptr (SstTrace) trace = sst_trace_new_from_variant (variant, error);
+
+  return trace != NULL ? sst_cursor_new (trace) : NULL;
+}
+
+static void
+on_traced (GObject *worker, GAsyncResult *result, gpointer data)
+{
+  g_autoptr (GTask) task = data;
+  SstSession *self = g_task_get_source_object (task);
+  GError *error = NULL;
+  g_autoptr (SstCursor) cursor = sst_worker_call_finish (result, &error);
+  g_autoptr (SstCursor) old = NULL;
+
+  if (!g_cancellable_is_cancelled (g_task_get_cancellable (task)))
+    {
+      if (cursor != NULL && self->wanted.position != SST_NO_STEP)
+        {
+          sst_cursor_seek (cursor, self->wanted.position);
+          sst_cursor_set_frame (cursor, self->wanted.frame);
+        }
+      self->tracing = FALSE;
+      self->where = self->wanted.where;
+      old = self->cursor;
+      self->cursor = g_steal_pointer (&cursor);
+      notify (self, PROP_CURSOR);
+    }
+  conclude (task, error);
+}
+
+static void
+go_to (SstSession *self, const Place *place, GAsyncReadyCallback callback, gpointer data)
+{
+  static const SstWorkerMethod method = { "Trace", decode_cursor, g_object_unref, .counts_links = TRUE };
+  g_autoptr (GTask) task = g_task_new (self, supersede (self, REQUEST_TRACE), callback, data);
+
+  self->wanted = *place;
+  self->tracing = place->where.action == SST_WHERE_ANY || check_action (self, task, place->where.action);
+  if (!self->tracing)
+    {
+      g_autoptr (SstCursor) old = g_steal_pointer (&self->cursor);
+
+      notify (self, PROP_CURSOR);
+      return;
+    }
+
+  supersede (self, REQUEST_PREPARE);
+  ask (task, &method, g_variant_new ("(v)", sst_where_to_variant (&place->where)), on_traced);
+}
+
+void
+sst_session_trace_async (SstSession *self, const SstWhere *where, GAsyncReadyCallback callback, gpointer data)
+{
+  go_to (self, &(Place){ *where, SST_NO_STEP }, callback, data);
+}
+
+gboolean
+sst_session_trace_finish (SstSession *self, GAsyncResult *result, GError **error)
+{
+  return g_task_propagate_boolean (G_TASK (result), error);
+}
+
+static gpointer
+decode_points (GVariant *reply, GBytes *payload, GError **error)
+{
+  return g_bytes_ref (payload);
+}
+
+static void
+on_located (GObject *worker, GAsyncResult *result, gpointer data)
+{
+  g_autoptr (GTask) task = data;
+  GError *error = NULL;
+  GBytes *points = sst_worker_call_finish (result, &error);
+
+  if (points != NULL)
+    g_task_return_pointer (task, points, (GDestroyNotify) g_bytes_unref);
+  else
+    g_task_return_error (task, error);
+}
+
+void
+sst_session_locate_vertices_async (
+    SstSession *self, guint action, guint instance, GAsyncReadyCallback callback, gpointer data)
+{
+  static const SstWorkerMethod method = { "LocateVertices", decode_points, (GDestroyNotify) g_bytes_unref };
+  g_autoptr (GTask) task = g_task_new (self, supersede (self, REQUEST_LOCATE), callback, data);
+
+  if (check_action (self, task, action))
+    ask (task, &method, g_variant_new ("(uu)", action, instance), on_located);
+}
+
+GBytes *
+sst_session_locate_vertices_finish (SstSession *self, GAsyncResult *result, GError **error)
+{
+  return g_task_propagate_pointer (G_TASK (result), error);
+}
+
+/* The last draw with a fragment shader that the selected image may show. */
+static int
+find_likely_draw (SstSession *self)
+{
+  int index = self->selected != SST_WHOLE_FRAME ? self->selected : (int) self->frame->actions->len - 1;
+
+  for (; index >= 0; index--)
+    {
+      const SstAction *action = sst_frame_get_action (self->frame, index);
+
+      if (action->kind == SST_ACTION_DRAW &&
+          sst_frame_get_record (self->frame, action, SST_RECORD_PROGRAM, SST_STAGE_FRAGMENT) != NULL)
+        break;
+    }
+  return index;
+}
+
+void
+sst_session_prepare (SstSession *self)
+{
+  static const SstWorkerMethod method = { "Prepare", NULL, (GDestroyNotify) g_variant_unref,
+                                          .counts_links = TRUE, .background = TRUE };
+  int draw = find_likely_draw (self);
+
+  if (draw >= 0)
+    sst_worker_call_async (self->worker, self->frame, &method,
+                           g_variant_new ("(uu)", draw, SST_STAGE_FRAGMENT),
+                           supersede (self, REQUEST_PREPARE), NULL, NULL);
+}
+
+void
+sst_session_write_place (SstSession *self, GVariantDict *dict)
+{
+  Place place = self->wanted;
+
+  g_variant_dict_insert (dict, "selected-action", "i", self->selected);
+  if (!self->tracing && self->cursor == NULL)
+    return;
+  if (!self->tracing)
+    place =
+        (Place){ self->where, sst_cursor_get_position (self->cursor), sst_cursor_get_frame (self->cursor) };
+  g_variant_dict_insert (dict, "trace", "(vuu)", sst_where_to_variant (&place.where), place.position,
+                         place.frame);
+}
+
+void
+sst_session_restore_place (SstSession *self, GVariant *dict)
+{
+  g_autoptr (GVariant) where = NULL;
+  Place place;
+  int action;
+
+  if (g_variant_lookup (dict, "selected-action", "i", &action))
+    sst_session_select_async (self, action, NULL, NULL);
+  if (g_variant_lookup (dict, "trace", "(vuu)", &where, &place.position, &place.frame) &&
+      sst_where_init_from_variant (&place.where, where))
+    go_to (self, &place, NULL, NULL);
+}
+
+void
+sst_session_cancel (SstSession *self)
+{
+  for (RequestKind kind = 0; kind < N_REQUESTS; kind++)
+    supersede (self, kind);
+  self->tracing = FALSE;
+}
+
+SstFrame *
+sst_session_get_frame (SstSession *self)
+{
+  return self->frame;
+}
+
+GListModel *
+sst_session_get_actions (SstSession *self)
+{
+  return self->actions;
+}
+
+GListModel *
+sst_session_get_calls (SstSession *self)
+{
+  if (self->calls == NULL)
+    self->calls = sst_call_list_new (self->frame);
+  return self->calls;
+}
+
+SstReplayCheck
+sst_session_get_replay_check (SstSession *self)
+{
+  return self->check;
+}
+
+guint
+sst_session_get_n_differing (SstSession *self)
+{
+  return self->n_differing;
+}
+
+SstImage *
+sst_session_get_replay_image (SstSession *self)
+{
+  return self->replay_image;
+}
+
+int
+sst_session_get_selected_action (SstSession *self)
+{
+  return self->selected;
+}
+
+SstImage *
+sst_session_get_image (SstSession *self)
+{
+  if (self->shown != SST_WHOLE_FRAME)
+    return self->action_image;
+  return self->replay_image != NULL ? self->replay_image : self->frame->host_image;
+}
+
+SstCursor *
+sst_session_get_cursor (SstSession *self)
+{
+  return self->cursor;
+}
+
+const SstWhere *
+sst_session_get_where (SstSession *self)
+{
+  return self->cursor != NULL ? &self->where : NULL;
+}
+
+static void
+sst_session_get_property (GObject *object, guint id, GValue *value, GParamSpec *pspec)
+{
+  SstSession *self = SST_SESSION (object);
+
+  switch (id)
+    {
+    case PROP_REPLAY_CHECK:
+      g_value_set_enum (value, self->check);
+      break;
+    case PROP_SELECTED_ACTION:
+      g_value_set_int (value, self->selected);
+      break;
+    case PROP_IMAGE:
+      g_value_set_pointer (value, sst_session_get_image (self));
+      break;
+    default:
+      g_value_set_object (value, self->cursor);
+    }
+}
+
+static void
+sst_session_finalize (GObject *object)
+{
+  SstSession *self = SST_SESSION (object);
+
+  for (RequestKind kind = 0; kind < N_REQUESTS; kind++)
+    {
+      g_cancellable_cancel (self->latest[kind]);
+      g_clear_object (&self->latest[kind]);
+    }
+  g_clear_object (&self->cursor);
+  g_clear_object (&self->actions);
+  g_clear_object (&self->calls);
+  g_clear_object (&self->worker);
+  g_clear_pointer (&self->replay_image, sst_image_unref);
+  g_clear_pointer (&self->action_image, sst_image_unref);
+  g_clear_pointer (&self->frame, sst_frame_unref);
+  G_OBJECT_CLASS (sst_session_parent_class)->finalize (object);
+}
+
+static void
+sst_session_class_init (SstSessionClass *klass)
+{
+  GObjectClass *object_class = G_OBJECT_CLASS (klass);
+  GParamFlags flags = G_PARAM_READABLE | G_PARAM_STATIC_STRINGS;
+
+  object_class->get_property = sst_session_get_property;
+  object_class->finalize = sst_session_finalize;
+  properties[PROP_REPLAY_CHECK] =
+      g_param_spec_enum ("replay-check", NULL, NULL, SST_TYPE_REPLAY_CHECK, SST_REPLAY_PENDING, flags);
+  properties[PROP_SELECTED_ACTION] =
+      g_param_spec_int ("selected-action", NULL, NULL, SST_WHOLE_FRAME, G_MAXINT, SST_WHOLE_FRAME, flags);
+  properties[PROP_IMAGE] = g_param_spec_pointer ("image", NULL, NULL, flags);
+  properties[PROP_CURSOR] = g_param_spec_object ("cursor", NULL, NULL, SST_TYPE_CURSOR, flags);
+  g_object_class_install_properties (object_class, N_PROPS, properties);
+}
+
+static void
+sst_session_init (SstSession *self)
+{
+  self->selected = self->shown = SST_WHOLE_FRAME;
+}
+
+SstSession *
+sst_session_new (SstWorker *worker, SstFrame *frame)
+{
+  SstSession *self = g_object_new (SST_TYPE_SESSION, NULL);
+
+  self->worker = g_object_ref (worker);
+  self->frame = sst_frame_ref (frame);
+  self->actions = sst_action_list_new (frame);
+  self->check = frame->host_image != NULL ? SST_REPLAY_PENDING : SST_REPLAY_NO_IMAGE;
+  return self;
+}

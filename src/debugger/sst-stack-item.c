@@ -1,0 +1,80 @@
+#include "config.h"
+
+#include "debugger/sst-stack-item.h"
+
+#include <glib/gi18n-lib.h>
+
+struct _SstStackItem
+{
+  GObject parent_instance;
+
+  char *function;
+  guint line;
+};
+
+G_DEFINE_FINAL_TYPE (SstStackItem, sst_stack_item, G_TYPE_OBJECT)
+
+enum
+{
+  PROP_FUNCTION = 1,
+  PROP_LINE,
+};
+
+static void
+sst_stack_item_get_property (GObject *object, guint id, GValue *value, GParamSpec *pspec)
+{
+  SstStackItem *self = SST_STACK_ITEM (object);
+
+  if (id == PROP_FUNCTION)
+    g_value_set_string (value, self->function);
+  else
+    g_value_set_uint (value, self->line);
+}
+
+static void
+sst_stack_item_finalize (GObject *object)
+{
+  g_free (SST_STACK_ITEM (object)->function);
+  G_OBJECT_CLASS (sst_stack_item_parent_class)->finalize (object);
+}
+
+static void
+sst_stack_item_class_init (SstStackItemClass *klass)
+{
+  GObjectClass *object_class = G_OBJECT_CLASS (klass);
+  GParamFlags flags = G_PARAM_READABLE | G_PARAM_STATIC_STRINGS;
+
+  object_class->get_property = sst_stack_item_get_property;
+  object_class->finalize = sst_stack_item_finalize;
+  g_object_class_install_property (object_class, PROP_FUNCTION,
+                                   g_param_spec_string ("function", NULL, NULL, NULL, flags));
+  g_object_class_install_property (object_class, PROP_LINE,
+                                   g_param_spec_uint ("line", NULL, NULL, 0, G_MAXUINT, 0, flags));
+}
+
+static void
+sst_stack_item_init (SstStackItem *self)
+{
+}
+
+SstStackItem *
+sst_stack_item_new (const SstStep *step)
+{
+  SstStackItem *self = g_object_new (SST_TYPE_STACK_ITEM, NULL);
+
+  self->function = g_strdup (*step->function != '\0' ? step->function : _("Global initialiser"));
+  self->line = step->line;
+  return self;
+}
+
+const char *
+sst_stack_item_get_function (SstStackItem *self)
+{
+  return self->function;
+}
+
+guint
+sst_stack_item_get_line (SstStackItem *self)
+{
+  return self->line;
+}

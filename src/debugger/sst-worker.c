@@ -1,0 +1,288 @@
+#include "config.h"
+
+#include "debugger/sst-worker-private.h"
+
+#include <glib/gi18n-lib.h>
+
+#include "common/sst-error.h"
+#include "debugger/sst-worker-process.h"
+
+/* Made and freed on the main thread, and run on the worker's. One without a task ends that thread. */
+typedef struct
+{
+  GTask *task;
+  const SstWorkerMethod *method;
+  SstFrame *frame;
+  GVariant *parameters;
+  GCancellable *interrupted;
+
+  gpointer answer;
+  GError *error;
+  char *notice;
+} Request;
+
+struct _SstWorker
+{
+  GObject parent_instance;
+
+  GThread *thread;
+  GAsyncQueue *requests;
+  GCancellable *interrupted;
+  guint n_awaited;
+
+  /* Only the thread uses these. */
+  SstWorkerProcess *process;
+  SstFrame *software_frame; /* The frame that the default driver cannot handle. */
+
+  /* Atomic. */
+  GPid pid;
+  guint n_links;
+};
+
+G_DEFINE_FINAL_TYPE (SstWorker, sst_worker, G_TYPE_OBJECT)
+
+static GParamSpec *busy_property;
+static guint notice_signal;
+
+static void
+end_process (SstWorker *self)
+{
+  g_atomic_int_set (&self->pid, 0);
+  g_clear_pointer (&self->process, sst_worker_process_free);
+}
+
+static gboolean
+ensure_process (SstWorker *self, GError **error)
+{
+  if (self->process != NULL && sst_worker_process_is_alive (self->process))
+    return TRUE;
+
+  end_process (self);
+  self->process = sst_worker_process_new (self->software_frame != NULL, error);
+  if (self->process != NULL)
+    g_atomic_int_set (&self->pid, sst_worker_process_get_pid (self->process));
+  return self->process != NULL;
+}
+
+static void
+set_software_frame (SstWorker *self, SstFrame *frame)
+{
+  end_process (self);
+  g_clear_pointer (&self->software_frame, sst_frame_unref);
+  self->software_frame = frame != NULL ? sst_frame_ref (frame) : NULL;
+}
+
+static gpointer
+ask (SstWorker *self, const Request *request, GError **error)
+{
+  const SstWorkerMethod *method = request->method;
+  g_autoptr (GBytes) payload = NULL;
+  g_autoptr (GVariant) reply = NULL;
+  guint n_links;
+
+  if (!ensure_process (self, error))
+    return NULL;
+  reply = sst_worker_process_call (self->process, request->frame, method->name, request->parameters, &payload,
+                                   request->interrupted, error);
+  g_atomic_int_set (&self->pid, sst_worker_process_get_pid (self->process));
+  if (reply == NULL)
+    return NULL;
+
+  if (method->counts_links)
+    {
+      g_variant_get_child (reply, g_variant_n_children (reply) - 1, "u", &n_links);
+      g_atomic_int_set (&self->n_links, n_links);
+    }
+  return method->decode != NULL ? method->decode (reply, payload, error) : g_steal_pointer (&reply);
+}
+
+static gboolean
+software_may_help (SstWorker *self, const Request *request)
+{
+  return g_error_matches (request->error, SST_ERROR, SST_ERROR_UNSUPPORTED) && request->frame != NULL &&
+         !request->method->background && self->software_frame == NULL &&
+         !g_str_has_prefix (sst_worker_process_get_renderer (self->process), "llvmpipe");
+}
+
+static void
+retry_in_software (SstWorker *self, Request *request)
+{
+  g_autoptr (GError) error = NULL;
+
+  set_software_frame (self, request->frame);
+  request->answer = ask (self, request, &error);
+  if (request->answer == NULL && !g_error_matches (error, SST_ERROR, SST_ERROR_NOTHING))
+    {
+      set_software_frame (self, NULL);
+      return;
+    }
+
+  /* Translators: the placeholder is a sentence on what the graphics driver lacks. */
+  request->notice = g_strdup_printf (_("%s This frame now runs on Mesa’s software driver, llvmpipe."),
+                                        request->error->message);
+  g_clear_error (&request->error);
+  request->error = g_steal_pointer (&error);
+}
+
+static void
+run (SstWorker *self, Request *request)
+{
+  if (g_cancellable_set_error_if_cancelled (g_task_get_cancellable (request->task), &request->error) ||
+      g_cancellable_set_error_if_cancelled (request->interrupted, &request->error))
+    return;
+
+  if (self->software_frame != NULL && request->frame != NULL && request->frame != self->software_frame)
+    set_software_frame (self, NULL);
+  request->answer = ask (self, request, &request->error);
+  if (software_may_help (self, request))
+    retry_in_software (self, request);
+}
+
+static gboolean
+complete (gpointer data)
+{
+  g_autofree Request *request = data;
+  g_autoptr (GTask) task = request->task;
+  SstWorker *self = g_task_get_source_object (task);
+
+  if (request->notice != NULL)
+    g_signal_emit (self, notice_signal, 0, request->notice);
+  if (request->answer != NULL)
+    g_task_return_pointer (task, request->answer, request->method->free_answer);
+  else
+    g_task_return_error (task, request->error);
+  if (!request->method->background && --self->n_awaited == 0)
+    g_object_notify_by_pspec (G_OBJECT (self), busy_property);
+
+  g_clear_pointer (&request->frame, sst_frame_unref);
+  g_clear_pointer (&request->parameters, g_variant_unref);
+  g_object_unref (request->interrupted);
+  g_free (request->notice);
+  return G_SOURCE_REMOVE;
+}
+
+static gpointer
+serve_requests (gpointer data)
+{
+  SstWorker *self = data;
+  Request *request;
+
+  /* If this fails, the first request tries again and reports it. */
+  ensure_process (self, NULL);
+
+  while ((request = g_async_queue_pop (self->requests))->task != NULL)
+    {
+      g_autoptr (GSource) idle = g_idle_source_new ();
+
+      run (self, request);
+      g_source_set_priority (idle, G_PRIORITY_DEFAULT);
+      g_source_set_callback (idle, complete, request, NULL);
+      g_source_attach (idle, g_task_get_context (request->task));
+    }
+
+  set_software_frame (self, NULL);
+  return NULL;
+}
+
+void
+sst_worker_call_async (SstWorker *self,
+                       SstFrame *frame,
+                       const SstWorkerMethod *method,
+                       GVariant *parameters,
+                       GCancellable *cancellable,
+                       GAsyncReadyCallback callback,
+                       gpointer data)
+{
+  Request *request = g_new (Request, 1);
+
+  *request = (Request){
+    .task = g_task_new (self, cancellable, callback, data),
+    .method = method,
+    .frame = frame != NULL ? sst_frame_ref (frame) : NULL,
+    .parameters = parameters != NULL ? g_variant_ref_sink (parameters) : NULL,
+    .interrupted = g_object_ref (self->interrupted),
+  };
+  g_async_queue_push (self->requests, request);
+  if (!method->background && self->n_awaited++ == 0)
+    g_object_notify_by_pspec (G_OBJECT (self), busy_property);
+}
+
+gpointer
+sst_worker_call_finish (GAsyncResult *result, GError **error)
+{
+  return g_task_propagate_pointer (G_TASK (result), error);
+}
+
+void
+sst_worker_interrupt (SstWorker *self)
+{
+  g_autoptr (GCancellable) old = self->interrupted;
+
+  self->interrupted = g_cancellable_new ();
+  g_cancellable_cancel (old);
+}
+
+gboolean
+sst_worker_get_busy (SstWorker *self)
+{
+  return self->n_awaited > 0;
+}
+
+GPid
+sst_worker_get_pid (SstWorker *self)
+{
+  return g_atomic_int_get (&self->pid);
+}
+
+guint
+sst_worker_get_n_links (SstWorker *self)
+{
+  return g_atomic_int_get (&self->n_links);
+}
+
+static void
+sst_worker_get_property (GObject *object, guint id, GValue *value, GParamSpec *pspec)
+{
+  g_value_set_boolean (value, sst_worker_get_busy (SST_WORKER (object)));
+}
+
+/* Each request holds a reference, so the thread is idle by now. */
+static void
+sst_worker_finalize (GObject *object)
+{
+  SstWorker *self = SST_WORKER (object);
+  Request last = { NULL };
+
+  g_async_queue_push (self->requests, &last);
+  g_thread_join (self->thread);
+  g_async_queue_unref (self->requests);
+  g_object_unref (self->interrupted);
+  G_OBJECT_CLASS (sst_worker_parent_class)->finalize (object);
+}
+
+static void
+sst_worker_class_init (SstWorkerClass *klass)
+{
+  GObjectClass *object_class = G_OBJECT_CLASS (klass);
+
+  object_class->get_property = sst_worker_get_property;
+  object_class->finalize = sst_worker_finalize;
+  busy_property = g_param_spec_boolean ("busy", NULL, NULL, FALSE, G_PARAM_READABLE | G_PARAM_STATIC_STRINGS);
+  g_object_class_install_property (object_class, 1, busy_property);
+  notice_signal = g_signal_new ("notice", SST_TYPE_WORKER, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL,
+                                G_TYPE_NONE, 1, G_TYPE_STRING);
+}
+
+static void
+sst_worker_init (SstWorker *self)
+{
+  self->requests = g_async_queue_new ();
+  self->interrupted = g_cancellable_new ();
+  self->thread = g_thread_new ("worker", serve_requests, self);
+}
+
+SstWorker *
+sst_worker_new (void)
+{
+  return g_object_new (SST_TYPE_WORKER, NULL);
+}

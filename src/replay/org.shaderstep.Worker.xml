@@ -1,0 +1,63 @@
+<!DOCTYPE node PUBLIC "-//freedesktop//DTD D-BUS Object Introspection 1.0//EN"
+  "http://www.freedesktop.org/standards/dbus/1.0/introspect.dtd">
+<node>
+  <!--
+    org.shaderstep.Worker:
+
+    Served at /org/shaderstep/Worker, peer to peer, on the socket that the worker inherits as descriptor 3.
+    An answer that may be large is a memfd that holds one serialised GVariant.
+  -->
+  <interface name="org.shaderstep.Worker">
+    <!-- Replaces the frame that the methods below are about. -->
+    <method name="Load">
+      <annotation name="org.gtk.GDBus.C.UnixFD" value="true"/>
+      <arg name="frame" type="h" direction="in"/>
+      <arg name="renderer" type="s" direction="out"/>
+    </method>
+
+    <!-- The frame's image, and how many of its pixels differ from the program's. -->
+    <method name="Verify">
+      <annotation name="org.gtk.GDBus.C.UnixFD" value="true"/>
+      <arg name="image" type="h" direction="out"/>
+      <arg name="differing" type="u" direction="out"/>
+    </method>
+
+    <!-- An action's first colour target just after it. -->
+    <method name="Render">
+      <annotation name="org.gtk.GDBus.C.UnixFD" value="true"/>
+      <arg name="action" type="u" direction="in"/>
+      <arg name="image" type="h" direction="out"/>
+    </method>
+
+    <!-- `where` is an SstWhere, and `links` counts the programs linked for this frame so far. -->
+    <method name="Trace">
+      <annotation name="org.gtk.GDBus.C.UnixFD" value="true"/>
+      <arg name="where" type="v" direction="in"/>
+      <arg name="trace" type="h" direction="out"/>
+      <arg name="links" type="u" direction="out"/>
+    </method>
+
+    <!-- Compiles what tracing that stage of the action will need. -->
+    <method name="Prepare">
+      <arg name="action" type="u" direction="in"/>
+      <arg name="stage" type="u" direction="in"/>
+      <arg name="links" type="u" direction="out"/>
+    </method>
+
+    <!-- The memfd holds an "ay" of two floats a vertex: its place in the target, or NaN. -->
+    <method name="LocateVertices">
+      <annotation name="org.gtk.GDBus.C.UnixFD" value="true"/>
+      <arg name="action" type="u" direction="in"/>
+      <arg name="instance" type="u" direction="in"/>
+      <arg name="points" type="h" direction="out"/>
+    </method>
+
+    <!-- Compiles each (stage, text) to (compiled, log), and links them. It needs no frame. -->
+    <method name="Check">
+      <arg name="shaders" type="a(uay)" direction="in"/>
+      <arg name="verdicts" type="a(bs)" direction="out"/>
+      <arg name="link_failed" type="b" direction="out"/>
+      <arg name="link_log" type="s" direction="out"/>
+    </method>
+  </interface>
+</node>

@@ -1,0 +1,71 @@
+/* shaderstep-worker: runs frames on the GL driver for the debugger that started it. */
+
+#include "config.h"
+
+#include <glib/gi18n-lib.h>
+#include <signal.h>
+#include <sys/prctl.h>
+
+#include "common/sst-error.h"
+#include "common/sst-paths.h"
+#include "replay/sst-egl.h"
+#include "replay/sst-worker-protocol.h"
+#include "replay/sst-worker-service.h"
+
+#define TEARDOWN_SECONDS 10
+
+static GDBusConnection *
+connect_to_debugger (GError **error)
+{
+  g_autoptr (GSocket) socket = g_socket_new_from_fd (SST_WORKER_SOCKET, error);
+  g_autoptr (GSocketConnection) stream = NULL;
+  g_autofree char *guid = g_dbus_generate_guid ();
+
+  if (socket == NULL)
+    {
+      g_prefix_error_literal (error, _("Only shaderstep starts this program: "));
+      return NULL;
+    }
+  stream = g_socket_connection_factory_create_connection (socket);
+  return g_dbus_connection_new_sync (G_IO_STREAM (stream), guid,
+                                     G_DBUS_CONNECTION_FLAGS_AUTHENTICATION_SERVER |
+                                         G_DBUS_CONNECTION_FLAGS_DELAY_MESSAGE_PROCESSING,
+                                     NULL, NULL, error);
+}
+
+static gboolean
+serve (GError **error)
+{
+  g_autoptr (GDBusConnection) connection = connect_to_debugger (error);
+  /* This loads the driver while the debugger still reads the frame, and keeps it loaded between frames. */
+  g_autoptr (SstEgl) driver = connection != NULL ? sst_egl_new (SST_API_COMPAT, NULL) : NULL;
+  g_autoptr (GDBusInterfaceSkeleton) service = sst_worker_service_new ();
+
+  if (connection == NULL || !g_dbus_interface_skeleton_export (service, connection, SST_WORKER_PATH, error))
+    return FALSE;
+
+  g_dbus_connection_start_message_processing (connection);
+  while (!g_dbus_connection_is_closed (connection))
+    g_main_context_iteration (NULL, TRUE);
+  g_dbus_interface_skeleton_unexport (service);
+
+  /* The debugger waits for this process, and a driver may hang as it shuts down. */
+  alarm (TEARDOWN_SECONDS);
+  return TRUE;
+}
+
+int
+main (void)
+{
+  g_autoptr (GError) error = NULL;
+
+  /* A worker that is stuck in the driver would never see its socket close. */
+  prctl (PR_SET_PDEATHSIG, SIGKILL);
+  sst_paths_init_locale ();
+  sst_error_quark ();
+
+  if (serve (&error))
+    return EXIT_SUCCESS;
+  g_printerr ("shaderstep-worker: %s\n", error->message);
+  return EXIT_FAILURE;
+}

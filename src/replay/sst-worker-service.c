@@ -1,0 +1,260 @@
+#include "config.h"
+
+#include "replay/sst-worker-service.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <gio/gunixfdlist.h>
+#include <glib/gi18n-lib.h>
+#include <math.h>
+#include <sys/mman.h>
+
+#include "common/sst-error.h"
+#include "frame/sst-frame-io.h"
+#include "gl/sst-gl.h"
+#include "replay/sst-driver-check.h"
+#include "replay/sst-tracer.h"
+#include "replay/sst-worker-protocol.h"
+
+typedef struct
+{
+  SstReplay *replay;
+  SstTracer *tracer;
+  char *renderer;
+} Service;
+
+static void
+unload (Service *self)
+{
+  g_clear_pointer (&self->tracer, sst_tracer_free);
+  g_clear_pointer (&self->replay, sst_replay_free);
+  g_clear_pointer (&self->renderer, g_free);
+}
+
+static void
+service_free (gpointer data)
+{
+  unload (data);
+  g_free (data);
+}
+
+static gboolean
+fail (GDBusMethodInvocation *call, const GError *error)
+{
+  g_autofree char *message = g_utf8_make_valid (error->message, -1);
+
+  g_dbus_method_invocation_return_error_literal (call, error->domain, error->code, message);
+  return G_DBUS_METHOD_INVOCATION_HANDLED;
+}
+
+static gboolean
+store (GVariant *variant, int fd)
+{
+  gsize size = g_variant_get_size (variant);
+  void *memory;
+
+  if (size == 0)
+    return TRUE;
+  memory =
+      ftruncate (fd, size) == 0 ? mmap (NULL, size, PROT_READ | PROT_WRITE, MAP_SHARED, fd, 0) : MAP_FAILED;
+  if (memory == MAP_FAILED)
+    return FALSE;
+  g_variant_store (variant, memory);
+  munmap (memory, size);
+  return TRUE;
+}
+
+/* Both variants are floating. Handle 0 of `reply` is the memfd that gets `payload`. */
+static gboolean
+answer (GDBusMethodInvocation *call, GVariant *payload, GVariant *reply)
+{
+  g_autoptr (GVariant) owned_payload = g_variant_ref_sink (payload);
+  g_autoptr (GVariant) owned_reply = g_variant_ref_sink (reply);
+  int fd = memfd_create ("shaderstep-answer", MFD_CLOEXEC);
+  g_autoptr (GUnixFDList) fds = fd >= 0 ? g_unix_fd_list_new_from_array (&fd, 1) : NULL;
+
+  if (fds != NULL && store (owned_payload, fd))
+    g_dbus_method_invocation_return_value_with_unix_fd_list (call, owned_reply, fds);
+  else
+    g_dbus_method_invocation_return_error (call, SST_ERROR, SST_ERROR_FAILED,
+                                           _("No shared memory could be had for the answer: %s"),
+                                              g_strerror (errno));
+  return G_DBUS_METHOD_INVOCATION_HANDLED;
+}
+
+static gboolean
+on_load (Service *self, GDBusMethodInvocation *call, GUnixFDList *fds, GVariant *handle)
+{
+  g_autoptr (GError) error = NULL;
+  g_autoptr (SstFrame) frame = NULL;
+  int fd = g_unix_fd_list_get (fds, g_variant_get_handle (handle), &error);
+
+  unload (self);
+  if (fd < 0)
+    return fail (call, error);
+  frame = sst_frame_new_from_memfd (fd, &error);
+  close (fd);
+  self->replay = frame != NULL ? sst_replay_new (frame, &error) : NULL;
+  if (self->replay == NULL)
+    return fail (call, error);
+
+  self->tracer = sst_tracer_new (self->replay);
+  self->renderer = g_utf8_make_valid ((const char *) glGetString (GL_RENDERER), -1);
+  g_dbus_method_invocation_return_value (call, g_variant_new ("(s)", self->renderer));
+  return G_DBUS_METHOD_INVOCATION_HANDLED;
+}
+
+static gboolean
+on_verify (Service *self, GDBusMethodInvocation *call)
+{
+  g_autoptr (GError) error = NULL;
+  g_autoptr (SstImage) image = sst_replay_render (self->replay, &error);
+  const SstImage *host_image = sst_replay_get_frame (self->replay)->host_image;
+
+  if (image == NULL)
+    return fail (call, error);
+  return answer (call, sst_image_to_variant (image),
+                 g_variant_new ("(hu)", 0, sst_image_count_differing (host_image, image)));
+}
+
+static gboolean
+on_render (Service *self, GDBusMethodInvocation *call, GUnixFDList *fds, guint action)
+{
+  g_autoptr (GError) error = NULL;
+  g_autoptr (SstImage) image = sst_replay_render_action (self->replay, action, &error);
+
+  if (image == NULL)
+    return fail (call, error);
+  return answer (call, sst_image_to_variant (image), g_variant_new ("(h)", 0));
+}
+
+static void
+note_other_driver (Service *self, SstTraceInfo *info)
+{
+  const SstFrame *frame = sst_replay_get_frame (self->replay);
+  const SstDriver *driver =
+      &g_array_index (frame->drivers, SstDriver, sst_frame_get_action (frame, info->action)->context);
+  g_autofree char *captured = g_utf8_make_valid (sst_frame_get_string (frame, driver->renderer), -1);
+
+  if (!g_str_equal (captured, self->renderer))
+    g_ptr_array_add (info->notes,
+                     g_strdup_printf (_("These values come from “%s”, but the program ran on “%s”."),
+                                         self->renderer, captured));
+}
+
+static gboolean
+on_trace (Service *self, GDBusMethodInvocation *call, GUnixFDList *fds, GVariant *boxed)
+{
+  g_autoptr (GVariant) variant = g_variant_get_variant (boxed);
+  g_autoptr (GError) error = NULL;
+  g_autoptr (SstTrace) trace = NULL;
+  SstWhere where, found;
+
+  if (!sst_where_init_from_variant (&where, variant))
+    return G_DBUS_METHOD_INVOCATION_UNHANDLED;
+
+  trace = sst_tracer_trace (self->tracer, &where, &found, &error);
+  if (trace == NULL)
+    return fail (call, error);
+  note_other_driver (self, sst_trace_get_info (trace));
+  return answer (call, sst_trace_to_variant (trace),
+                 g_variant_new ("(hu)", 0, sst_replay_get_n_links (self->replay)));
+}
+
+static gboolean
+on_prepare (Service *self, GDBusMethodInvocation *call, guint action, guint stage)
+{
+  g_autoptr (GError) error = NULL;
+
+  if (!sst_tracer_prepare (self->tracer, action, stage, &error))
+    return fail (call, error);
+  g_dbus_method_invocation_return_value (call, g_variant_new ("(u)", sst_replay_get_n_links (self->replay)));
+  return G_DBUS_METHOD_INVOCATION_HANDLED;
+}
+
+static GBytes *
+project (GBytes *positions, const float viewport[4])
+{
+  const float (*clip)[4] = g_bytes_get_data (positions, NULL);
+  gsize count = g_bytes_get_size (positions) / sizeof *clip;
+  float *points = g_new (float, 2 * count);
+
+  for (gsize i = 0; i < count; i++)
+    for (guint axis = 0; axis < 2; axis++)
+      points[2 * i + axis] =
+          clip[i][3] > 0 ? viewport[axis] + (clip[i][axis] / clip[i][3] + 1) / 2 * viewport[2 + axis] : NAN;
+  return g_bytes_new_take (points, 2 * count * sizeof *points);
+}
+
+static gboolean
+on_locate_vertices (
+    Service *self, GDBusMethodInvocation *call, GUnixFDList *fds, guint action, guint instance)
+{
+  float viewport[4];
+  g_autoptr (GError) error = NULL;
+  g_autoptr (GBytes) positions = sst_tracer_read_positions (self->tracer, action, instance, viewport, &error);
+  g_autoptr (GBytes) points = NULL;
+
+  if (positions == NULL)
+    return fail (call, error);
+  points = project (positions, viewport);
+  return answer (call, g_variant_new_from_bytes (G_VARIANT_TYPE_BYTESTRING, points, TRUE),
+                 g_variant_new ("(h)", 0));
+}
+
+/* A log may quote the shader, which need not be UTF-8. */
+static GVariant *
+wrap_log (const char *log)
+{
+  return g_variant_new_take_string (g_utf8_make_valid (log != NULL ? log : "", -1));
+}
+
+static gboolean
+on_check (Service *self, GDBusMethodInvocation *call, GVariant *list)
+{
+  guint count = g_variant_n_children (list);
+  g_autofree SstCheckedShader *shaders = g_new0 (SstCheckedShader, count);
+  g_autofree char *link_log = NULL;
+  g_autoptr (GError) error = NULL;
+  GVariantBuilder verdicts;
+
+  for (guint i = 0; i < count; i++)
+    g_variant_get_child (list, i, "(u^&ay)", &shaders[i].stage, &shaders[i].text);
+  if (!sst_driver_check (shaders, count, &link_log, &error))
+    return fail (call, error);
+
+  g_variant_builder_init (&verdicts, G_VARIANT_TYPE ("a(bs)"));
+  for (guint i = 0; i < count; i++)
+    {
+      g_variant_builder_add (&verdicts, "(b@s)", shaders[i].compiled, wrap_log (shaders[i].log));
+      g_free (shaders[i].log);
+    }
+  g_dbus_method_invocation_return_value (
+      call, g_variant_new ("(a(bs)b@s)", &verdicts, link_log != NULL, wrap_log (link_log)));
+  return G_DBUS_METHOD_INVOCATION_HANDLED;
+}
+
+GDBusInterfaceSkeleton *
+sst_worker_service_new (void)
+{
+  static const struct
+  {
+    const char *signal;
+    GCallback handler;
+  } methods[] = {
+    { "handle-load", G_CALLBACK (on_load) },
+    { "handle-verify", G_CALLBACK (on_verify) },
+    { "handle-render", G_CALLBACK (on_render) },
+    { "handle-trace", G_CALLBACK (on_trace) },
+    { "handle-prepare", G_CALLBACK (on_prepare) },
+    { "handle-locate-vertices", G_CALLBACK (on_locate_vertices) },
+    { "handle-check", G_CALLBACK (on_check) },
+  };
+  SstBusWorker *skeleton = sst_bus_worker_skeleton_new ();
+  Service *self = g_new0 (Service, 1);
+
+  g_object_set_data_full (G_OBJECT (skeleton), "service", self, service_free);
+  for (guint i = 0; i < G_N_ELEMENTS (methods); i++)
+    g_signal_connect_swapped (skeleton, methods[i].signal, methods[i].handler, self);
+  return G_DBUS_INTERFACE_SKELETON (skeleton);
+}
