@@ -10,9 +10,7 @@
 #include "cli/sst-text.h"
 #include "common/sst-error.h"
 #include "debugger/sst-describe.h"
-
-/* Only white space and comments may come before the directive. */
-#define VERSION_PATTERN "^(?:\\s|//[^\\r\\n]*+|(?>/\\*.*?\\*/))*+#\\s*version\\s+(\\d+)(?:[ \\t]+(es))?"
+#include "glsl/sst-code.h"
 
 /* The context that drew last, or an unnamed one. */
 static const SstDriver *
@@ -30,13 +28,8 @@ get_driver (const SstFrame *frame)
 static char *
 dup_version (const SstFrame *frame, const SstShader *shader)
 {
-  g_autoptr (GRegex) regex = g_regex_new (VERSION_PATTERN, G_REGEX_DOTALL, 0, NULL);
-  g_autofree char *text = sst_describe_source (frame, shader);
-  g_autoptr (GMatchInfo) match = NULL;
-
-  if (!g_regex_match (regex, text, 0, &match))
-    return g_strdup (get_driver (frame)->api == SST_API_ES ? "100" : "110");
-  return g_strchomp (g_match_info_expand_references (match, "\\1 \\2", NULL));
+  return sst_source_dup_version (sst_frame_get_string (frame, shader->text),
+                                 get_driver (frame)->api == SST_API_ES);
 }
 
 static void

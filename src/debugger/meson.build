@@ -16,6 +16,6 @@ debugger_sources = files(
   'sst-worker.c',
 )
 
-debugger_deps = [frame_dep, get_variable('glsl_dep', common_dep), worker_dbus_dep]
+debugger_deps = [frame_dep, glsl_dep, worker_dbus_dep]
 debugger_lib = static_library('sst-debugger', debugger_sources, dependencies: debugger_deps)
 debugger_dep = declare_dependency(link_with: debugger_lib, dependencies: debugger_deps)

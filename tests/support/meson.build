@@ -18,3 +18,5 @@ add_test_setup('isolated',
   timeout_multiplier: get_option('b_sanitize') == 'none' ? 4 : 12,
   is_default: true,
 )
+
+scene_exe = executable('scene', 'scene.c', dependencies: [glib_dep, dependency('epoxy')])

@@ -127,6 +127,54 @@ sst_test_run_parse (const SstTestRun *self)
   return root;
 }
 
+GStrv
+sst_test_scene_v (const char *const *arguments)
+{
+  GPtrArray *argv = g_ptr_array_new ();
+
+  g_ptr_array_add (argv, sst_test_built ("tests/support/scene"));
+  for (; *arguments != NULL; arguments++)
+    g_ptr_array_add (argv, **arguments == '-' ? g_strdup (*arguments)
+                                              : g_canonicalize_filename (*arguments, SST_SOURCE_ROOT
+                                                                         "/tests/support/shaders"));
+  g_ptr_array_add (argv, NULL);
+  return (GStrv) g_ptr_array_free (argv, FALSE);
+}
+
+SstTestRun *
+sst_test_capture (const char *options, const char *session, GStrv program)
+{
+  g_autoptr (GStrvBuilder) builder = g_strv_builder_new ();
+  g_auto (GStrv) split = g_strsplit (options, " ", -1);
+  g_auto (GStrv) arguments = NULL;
+
+  g_strv_builder_add (builder, "capture");
+  g_strv_builder_addv (builder, (const char **) split);
+  g_strv_builder_add_many (builder, "-o", session, "--", NULL);
+  g_strv_builder_addv (builder, (const char **) program);
+  g_strfreev (program);
+  arguments = g_strv_builder_end (builder);
+  return sst_test_cli_v ((const char *const *) arguments);
+}
+
+gboolean
+sst_test_is_running (GPid pid)
+{
+  g_autofree char *path = g_strdup_printf ("/proc/%d/status", pid);
+  g_autofree char *status = NULL;
+
+  return g_file_get_contents (path, &status, NULL, NULL) && strstr (status, "State:\tZ") == NULL;
+}
+
+GPid
+sst_test_await_pid (const char *path)
+{
+  g_autofree char *text = NULL;
+
+  sst_test_wait_until (g_file_get_contents (path, &text, NULL, NULL));
+  return g_ascii_strtoll (text, NULL, 10);
+}
+
 void
 sst_test_store_result (GObject *source, GAsyncResult *result, gpointer slot)
 {

@@ -42,6 +42,23 @@ void sst_test_run_expect (const SstTestRun *self, int status, const char *messag
 /* Parses standard output. */
 JsonNode *sst_test_run_parse (const SstTestRun *self);
 
+/* The command that runs scene.c on shaders of tests/support/shaders, after any of its options:
+ * `sst_test_scene ("--frames=0", "plain.vert", "calls.frag")`. */
+#define sst_test_scene(...) sst_test_scene_v ((const char *const[]){ __VA_ARGS__, NULL })
+GStrv sst_test_scene_v (const char *const *arguments);
+
+/* The shaders that most tests draw. */
+#define SST_TEST_SHADERS "plain.vert", "calls.frag"
+
+/* Runs `shaderstep-cli capture OPTIONS -o SESSION -- PROGRAM`, with the options split at spaces. It frees
+ * `program`. */
+SstTestRun *sst_test_capture (const char *options, const char *session, GStrv program);
+
+/* Whether the process exists, and is not just waiting to be reaped. */
+gboolean sst_test_is_running (GPid pid);
+/* Waits for a file to appear, and reads a process id from it. */
+GPid sst_test_await_pid (const char *path);
+
 /* Turns an asynchronous call into a blocking one:
  *
  *   g_autoptr (GAsyncResult) result = NULL;
