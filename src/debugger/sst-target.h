@@ -68,7 +68,7 @@ SstFrame *sst_target_capture_finish (SstTarget *self, GAsyncResult *result, GErr
 
 /* These four return at once, and "state" tells when the program has stopped; each does nothing in a state
  * where it has no meaning. A pause takes effect before the first call of the next frame, so that the frame
- * can be captured from its start; in a program that does not swap within a second, before its next action.
+ * can be captured from its start; in a program that does not swap soon, before its next action.
  * Next Draw lets it run until it has made one more draw. */
 void sst_target_pause (SstTarget *self);
 void sst_target_next_call (SstTarget *self);

@@ -11,8 +11,16 @@ frame_sources = files(
   'sst-where.c',
 )
 
+hook_bus = gnome.gdbus_codegen('sst-hook-bus',
+  sources: 'org.shaderstep.Hook.xml',
+  interface_prefix: 'org.shaderstep.',
+  namespace: 'Sst',
+  autocleanup: 'all',
+)
+frame_sources += [hook_bus, files('sst-call-log-decode.c', 'sst-call-log-writer.c', 'sst-call-log.c')]
+
 frame_deps = [common_dep, registry_dep, math_dep, dependency('libzstd')]
 frame_lib = static_library('sst-frame', frame_sources,
   dependencies: [frame_deps, dependency('libxxhash').partial_dependency(compile_args: true)],
 )
-frame_dep = declare_dependency(link_with: frame_lib, dependencies: frame_deps)
+frame_dep = declare_dependency(link_with: frame_lib, sources: hook_bus[1], dependencies: frame_deps)

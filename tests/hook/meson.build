@@ -1,0 +1,38 @@
+if not is_variable('capture_lib') or not is_variable('debugger_dep')
+  subdir_done()
+endif
+
+unsanitized = ['b_sanitize=none', 'b_coverage=false']
+egl_headers_dep = dependency('egl').partial_dependency(compile_args: true)
+
+plugin = shared_module('plugin', 'plugin.c', dependencies: dependency('opengl'), override_options: unsanitized)
+fake_vulkan = shared_library('vulkan', 'fake-vulkan.c', soversion: 1, override_options: unsanitized)
+
+hook_test_programs = [
+  plugin,
+  shared_module('overlay', 'overlay.c', dependencies: egl_headers_dep, override_options: unsanitized),
+  executable('scripted-program', 'scripted-program.c',
+    dependencies: [dependency('egl'), dependency('gl'), dependency('x11')],
+  ),
+  executable('loading-program', 'loading-program.c',
+    dependencies: egl_headers_dep,
+    build_rpath: '$ORIGIN',
+  ),
+  executable('static-program', 'static-program.c', link_args: '-static', override_options: unsanitized),
+  executable('vulkan-program', 'vulkan-program.c',
+    link_with: fake_vulkan,
+    override_options: unsanitized,
+  ),
+  executable('pausing-debugger', 'pausing-debugger.c', dependencies: debugger_dep),
+]
+
+test('calls', executable('test-calls', 'test-calls.c', dependencies: frame_dep), protocol: 'tap', suite: 'hook')
+
+foreach name : ['hook', 'target']
+  test(name,
+    executable('test-' + name, 'test-' + name + '.c', 'fixture.c', dependencies: [debugger_dep, test_support_dep]),
+    depends: [hook_targets, hook_test_programs],
+    protocol: 'tap',
+    suite: 'hook',
+  )
+endforeach

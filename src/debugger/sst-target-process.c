@@ -1,0 +1,254 @@
+#include "config.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <glib-unix.h>
+#include <glib/gi18n-lib.h>
+#include <glib/gstdio.h>
+#include <poll.h>
+#include <string.h>
+#include <sys/un.h>
+
+#include "common/sst-error.h"
+#include "common/sst-paths.h"
+#include "debugger/sst-target-private.h"
+
+#define SHIM_NAME "libshaderstep-shim.so"
+#define FOLDER_TEMPLATE "shaderstep-XXXXXX"
+#define SOCKET_NAME "socket"
+
+/* The keeper outlives us, however we end. Once its standard input closes it removes the folder, and then
+ * reads the program's output for as long as there is any, lest the program die of SIGPIPE. */
+#define KEEPER_SCRIPT "read -r line; rm -rf -- \"$1\"; exec cat <&3"
+#define KEEPER_OUTPUT_FD 3
+
+SstProcess *
+sst_process_new (GError **error)
+{
+  gsize room = sizeof ((struct sockaddr_un *) NULL)->sun_path - sizeof ("/" FOLDER_TEMPLATE "/" SOCKET_NAME);
+  const char *parent = g_get_tmp_dir ();
+  g_autofree char *folder = NULL;
+  SstProcess *self;
+
+  /* A socket's path is short, and the loader splits LD_PRELOAD at spaces and colons. */
+  if (strlen (parent) > room || strpbrk (parent, " :") != NULL || !g_path_is_absolute (parent))
+    parent = "/tmp";
+
+  folder = g_build_filename (parent, FOLDER_TEMPLATE, NULL);
+  if (g_mkdtemp (folder) == NULL)
+    {
+      g_set_error (error, SST_ERROR, SST_ERROR_FAILED,
+                   _("Cannot make a folder in “%s”: %s. Set TMPDIR to another place."), parent,
+                      g_strerror (errno));
+      return NULL;
+    }
+
+  self = g_new0 (SstProcess, 1);
+  self->channel = g_build_filename (folder, SOCKET_NAME, NULL);
+  self->folder = g_steal_pointer (&folder);
+  self->output = -1;
+  self->unfinished_character = g_string_new (NULL);
+  return self;
+}
+
+void
+sst_process_free (SstProcess *self)
+{
+  g_autofree char *link = g_build_filename (self->folder, SHIM_NAME, NULL);
+
+  g_unlink (link);
+  g_unlink (self->channel);
+  g_rmdir (self->folder);
+  if (self->keeper != NULL)
+    g_output_stream_close (g_subprocess_get_stdin_pipe (self->keeper), NULL, NULL);
+  if (self->output >= 0)
+    g_close (self->output, NULL);
+
+  g_clear_object (&self->keeper);
+  g_clear_object (&self->process);
+  g_string_free (self->unfinished_character, TRUE);
+  g_free (self->obstacle);
+  g_free (self->channel);
+  g_free (self->folder);
+  g_free (self);
+}
+
+/* Out of reach of signals to our process group, and of our terminal's hangup. */
+static void
+start_session (gpointer data)
+{
+  setsid ();
+}
+
+static gboolean
+spawn_keeper (SstProcess *self, GError **error)
+{
+  g_autoptr (GSubprocessLauncher) launcher = g_subprocess_launcher_new (
+      G_SUBPROCESS_FLAGS_STDIN_PIPE | G_SUBPROCESS_FLAGS_STDOUT_SILENCE | G_SUBPROCESS_FLAGS_STDERR_SILENCE);
+
+  g_subprocess_launcher_set_cwd (launcher, "/");
+  g_subprocess_launcher_setenv (launcher, "PATH", "/usr/bin:/bin", TRUE);
+  g_subprocess_launcher_set_child_setup (launcher, start_session, NULL, NULL);
+  if (self->output >= 0)
+    g_subprocess_launcher_take_fd (launcher, fcntl (self->output, F_DUPFD_CLOEXEC, KEEPER_OUTPUT_FD + 1),
+                                   KEEPER_OUTPUT_FD);
+
+  self->keeper = g_subprocess_launcher_spawn (launcher, error, "/bin/sh", "-c", KEEPER_SCRIPT,
+                                              "shaderstep-keeper", self->folder, NULL);
+  return self->keeper != NULL;
+}
+
+static char *
+find_shim (SstProcess *self, GError **error)
+{
+  g_autofree char *shim = sst_paths_find_private ("src/hook", SHIM_NAME, error);
+  g_autoptr (GFile) link = g_file_new_build_filename (self->folder, SHIM_NAME, NULL);
+
+  if (shim == NULL || strpbrk (shim, " :") == NULL)
+    return g_steal_pointer (&shim);
+  return g_file_make_symbolic_link (link, shim, NULL, error) ? g_file_get_path (link) : NULL;
+}
+
+static void
+prepend_variable (GSubprocessLauncher *launcher, const char *name, const char *value)
+{
+  const char *old = g_subprocess_launcher_getenv (launcher, name);
+  g_autofree char *joined = g_strjoin (":", value, old != NULL && *old != '\0' ? old : NULL, NULL);
+
+  g_subprocess_launcher_setenv (launcher, name, joined, TRUE);
+}
+
+static gboolean
+set_environment (SstProcess *self, GSubprocessLauncher *launcher, const SstLaunch *launch, GError **error)
+{
+  g_autofree char *shim = find_shim (self, error);
+
+  if (shim == NULL)
+    return FALSE;
+
+  for (const char *const *entry = launch->environment; entry != NULL && *entry != NULL; entry++)
+    {
+      g_auto (GStrv) parts = g_strsplit (*entry, "=", 2);
+
+      if (g_strv_length (parts) != 2 || parts[0][0] == '\0')
+        {
+          g_autofree char *shown = g_filename_display_name (*entry);
+
+          g_set_error (error, SST_ERROR, SST_ERROR_BAD_INPUT,
+                       _("“%s” is no environment variable. Write it as NAME=VALUE."), shown);
+          return FALSE;
+        }
+      g_subprocess_launcher_setenv (launcher, parts[0], parts[1], TRUE);
+    }
+
+  g_subprocess_launcher_setenv (launcher, SST_CHANNEL_VARIABLE, self->channel, TRUE);
+  prepend_variable (launcher, "LD_PRELOAD", shim);
+  /* A program that is built with AddressSanitizer otherwise refuses any preloaded library. */
+  prepend_variable (launcher, "ASAN_OPTIONS", "verify_asan_link_order=0");
+  return TRUE;
+}
+
+static void
+explain_failure (
+    SstProcess *self, const SstLaunch *launch, const char *path, const GError *cause, GError **error)
+{
+  g_autofree char *name = g_filename_display_name (launch->argv[0]);
+  g_autofree char *folder = launch->folder != NULL ? g_filename_display_name (launch->folder) : NULL;
+  g_autofree char *message = NULL;
+
+  if (folder != NULL && !g_file_test (launch->folder, G_FILE_TEST_IS_DIR))
+    message =
+        g_strdup_printf (_("The folder “%s” does not exist. Choose another to run the program in."), folder);
+  else if (path == NULL && g_error_matches (cause, G_SPAWN_ERROR, G_SPAWN_ERROR_NOENT))
+    message = g_strdup_printf (
+        _("The program “%s” was not found in PATH. Check its name, or give its path."), name);
+  else if (path != NULL && !g_file_test (path, G_FILE_TEST_EXISTS))
+    message = g_strdup_printf (_("The program “%s” was not found. Check its path."), name);
+  else if (g_error_matches (cause, G_SPAWN_ERROR, G_SPAWN_ERROR_ACCES))
+    message = g_strdup_printf (_("“%s” is not an executable file. Check its path and permissions."), name);
+  else if (self->obstacle != NULL)
+    message = g_strdup (self->obstacle);
+  else if (g_error_matches (cause, G_SPAWN_ERROR, G_SPAWN_ERROR_NOENT))
+    message =
+        g_strdup_printf (_("The interpreter or loader that “%s” names was not found. Install it."), name);
+
+  g_set_error_literal (error, SST_ERROR, SST_ERROR_BAD_INPUT, message != NULL ? message : cause->message);
+}
+
+static char *
+find_program (const SstLaunch *launch)
+{
+  g_autofree char *folder = g_canonicalize_filename (launch->folder != NULL ? launch->folder : ".", NULL);
+
+  if (strchr (launch->argv[0], '/') == NULL)
+    return g_find_program_in_path (launch->argv[0]);
+  return g_canonicalize_filename (launch->argv[0], folder);
+}
+
+gboolean
+sst_process_spawn (SstProcess *self, const SstLaunch *launch, GError **error)
+{
+  GSubprocessFlags flags = launch->capture_output
+                               ? G_SUBPROCESS_FLAGS_STDERR_MERGE
+                               : G_SUBPROCESS_FLAGS_STDIN_INHERIT | G_SUBPROCESS_FLAGS_INHERIT_FDS;
+  g_autoptr (GSubprocessLauncher) launcher =
+      g_subprocess_launcher_new (flags | G_SUBPROCESS_FLAGS_SEARCH_PATH_FROM_ENVP);
+  g_autofree char *path = find_program (launch);
+  g_autoptr (GError) cause = NULL;
+  int ends[2];
+
+  if (launch->capture_output)
+    {
+      if (!g_unix_open_pipe (ends, FD_CLOEXEC, error))
+        return FALSE;
+      self->output = ends[0];
+      g_subprocess_launcher_take_stdout_fd (launcher, ends[1]);
+      g_subprocess_launcher_set_child_setup (launcher, start_session, NULL, NULL);
+    }
+  if (!spawn_keeper (self, error) || !set_environment (self, launcher, launch, error))
+    return FALSE;
+
+  self->obstacle = path != NULL ? sst_obstacle_find_in_file (path) : NULL;
+  g_subprocess_launcher_set_cwd (launcher, launch->folder);
+  self->process = g_subprocess_launcher_spawnv (launcher, launch->argv, &cause);
+  if (self->process == NULL)
+    explain_failure (self, launch, path, cause, error);
+  return self->process != NULL;
+}
+
+/* The length without a last character whose other bytes are still to come. */
+static gsize
+measure_finished (const GString *text)
+{
+  const char *end = text->str + text->len;
+  const char *last = g_utf8_find_prev_char (text->str, end);
+
+  if (last != NULL && *last != '\0' && g_utf8_get_char_validated (last, end - last) == (gunichar) -2)
+    return last - text->str;
+  return text->len;
+}
+
+/* The pipe stays blocking, because the keeper shares that flag. */
+char *
+sst_process_read_output (SstProcess *self)
+{
+  GString *pending = self->unfinished_character;
+  struct pollfd ready = { self->output, POLLIN };
+  char buffer[65536];
+  gssize size;
+  gsize length;
+  char *text;
+
+  if (poll (&ready, 1, 0) <= 0)
+    return g_strdup ("");
+
+  size = read (self->output, buffer, sizeof buffer);
+  if (size <= 0 && pending->len == 0)
+    return NULL;
+
+  g_string_append_len (pending, buffer, MAX (size, 0));
+  length = size > 0 ? measure_finished (pending) : pending->len;
+  text = g_utf8_make_valid (pending->str, length);
+  g_string_erase (pending, 0, length);
+  return text;
+}

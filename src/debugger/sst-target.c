@@ -1,0 +1,411 @@
+#include <glib-unix.h>
+
+#include "common/sst-error.h"
+#include "debugger/sst-target-private.h"
+
+#define TICK_MILLISECONDS 250
+#define EXIT_POLL_MILLISECONDS 100
+#define GRACE_PERIOD (2 * G_TIME_SPAN_SECOND)
+
+enum
+{
+  PROP_STATE = 1,
+  PROP_HAS_CONTEXT,
+  PROP_FRAMES,
+  N_PROPS,
+};
+
+G_DEFINE_FINAL_TYPE (SstTarget, sst_target, G_TYPE_OBJECT)
+
+static GParamSpec *properties[N_PROPS];
+static guint output_signal;
+
+void
+sst_target_unwatch (GSource **slot)
+{
+  if (*slot != NULL)
+    g_source_destroy (*slot);
+  g_clear_pointer (slot, g_source_unref);
+}
+
+void
+sst_target_watch (SstTarget *self, GSource **slot, GSource *source, GSourceFunc callback)
+{
+  sst_target_unwatch (slot);
+  *slot = source;
+  g_source_set_callback (source, callback, self, NULL);
+  g_source_attach (source, self->context);
+}
+
+void
+sst_target_set_state (SstTarget *self, SstTargetState state)
+{
+  self->state = state;
+  g_object_notify_by_pspec (G_OBJECT (self), properties[PROP_STATE]);
+}
+
+void
+sst_target_read_status (SstTarget *self)
+{
+  guint frames = 0;
+
+  for (guint i = 0; i < self->peers->len; i++)
+    {
+      const SstPeer *peer = g_ptr_array_index (self->peers, i);
+
+      self->has_drawn |= g_atomic_int_get (&peer->status->drew);
+      if (self->paused_peer == NULL || self->paused_peer == peer)
+        frames = MAX (frames, (guint) g_atomic_int_get (&peer->status->frames));
+    }
+
+  /* A process that has not drawn says nothing about the one that did. */
+  if (frames == self->frames || (frames == 0 && self->paused_peer == NULL))
+    return;
+
+  self->frames = frames;
+  g_object_notify_by_pspec (G_OBJECT (self), properties[PROP_FRAMES]);
+}
+
+static void
+look_for_obstacle (SstTarget *self)
+{
+  g_autoptr (GArray) pids = sst_family_scan (self->family);
+
+  for (guint i = 0; i < pids->len && self->process->obstacle == NULL; i++)
+    self->process->obstacle = sst_obstacle_find_in_process (g_array_index (pids, GPid, i));
+}
+
+static gboolean
+on_tick (gpointer data)
+{
+  g_autoptr (SstTarget) self = g_object_ref (data);
+
+  sst_target_read_status (self);
+  /* Reading all of /proc is dear, so once a second will do. */
+  if (!self->has_context && self->process->obstacle == NULL &&
+      self->n_ticks++ % (1000 / TICK_MILLISECONDS) == 0)
+    look_for_obstacle (self);
+  return G_SOURCE_CONTINUE;
+}
+
+static gboolean
+on_output (int fd, GIOCondition condition, gpointer data)
+{
+  SstTarget *self = data;
+  g_autofree char *text = sst_process_read_output (self->process);
+
+  if (text != NULL && *text != '\0')
+    g_signal_emit (self, output_signal, 0, text);
+  return text != NULL;
+}
+
+static void
+finish (SstTarget *self)
+{
+  g_autoptr (GPtrArray) waiters = NULL;
+
+  sst_target_unwatch (&self->ticker);
+  sst_target_unwatch (&self->exit_poll);
+  sst_target_unwatch (&self->pause_timer);
+  g_dbus_server_stop (self->server);
+
+  /* One read empties a pipe. */
+  if (self->output_watch != NULL)
+    on_output (self->process->output, G_IO_IN, self);
+
+  sst_target_set_state (self, SST_TARGET_EXITED);
+  sst_target_abandon_capture (self);
+
+  waiters = g_steal_pointer (&self->waiters);
+  self->waiters = g_ptr_array_new_with_free_func (g_object_unref);
+  for (guint i = 0; i < waiters->len; i++)
+    g_task_set_task_data (waiters->pdata[i], NULL, NULL);
+  for (guint i = 0; i < waiters->len; i++)
+    g_task_return_boolean (waiters->pdata[i], TRUE);
+}
+
+static gboolean
+family_is_gone (SstTarget *self)
+{
+  g_autoptr (GArray) pids = sst_family_scan (self->family);
+  gboolean was_empty = self->family_was_empty;
+
+  /* A process shows no environment while it is in exec, so one look may miss an orphan. */
+  self->family_was_empty = pids->len == 0;
+  return pids->len == 0 && (was_empty || self->has_drawn);
+}
+
+static gboolean
+on_exit_poll (gpointer data)
+{
+  g_autoptr (SstTarget) self = g_object_ref (data);
+
+  if (self->stop_time != 0)
+    sst_family_signal (self->family,
+                       g_get_monotonic_time () - self->stop_time < GRACE_PERIOD ? SIGTERM : SIGKILL);
+  sst_target_check_exit (self);
+  return G_SOURCE_CONTINUE;
+}
+
+static void
+poll_for_exit (SstTarget *self)
+{
+  if (self->exit_poll == NULL)
+    sst_target_watch (self, &self->exit_poll, g_timeout_source_new (EXIT_POLL_MILLISECONDS), on_exit_poll);
+}
+
+/* A launcher may exit and leave the program to draw. But once that has drawn and gone, a daemon that it left
+ * behind is not waited for. */
+void
+sst_target_check_exit (SstTarget *self)
+{
+  if (self->state == SST_TARGET_EXITED || !self->root_has_exited || self->peers->len > 0)
+    return;
+
+  if (((self->has_drawn || self->frames > 0) && self->stop_time == 0) || family_is_gone (self))
+    finish (self);
+  else
+    poll_for_exit (self);
+}
+
+static void
+on_root_exited (GObject *process, GAsyncResult *result, gpointer data)
+{
+  g_autoptr (SstTarget) self = NULL;
+
+  if (!g_subprocess_wait_finish (G_SUBPROCESS (process), result, NULL))
+    return;
+
+  self = g_object_ref (data);
+  self->root_has_exited = TRUE;
+  sst_target_check_exit (self);
+}
+
+static gboolean
+on_new_connection (SstTarget *target, GDBusConnection *connection)
+{
+  g_autoptr (SstTarget) self = g_object_ref (target);
+
+  if (self->state == SST_TARGET_EXITED || !sst_peer_accept (self, connection))
+    return FALSE;
+
+  if (!self->has_context)
+    {
+      self->has_context = TRUE;
+      g_object_notify_by_pspec (G_OBJECT (self), properties[PROP_HAS_CONTEXT]);
+      sst_target_set_state (self, SST_TARGET_RUNNING);
+    }
+  return TRUE;
+}
+
+static gboolean
+start_server (SstTarget *self, GError **error)
+{
+  g_autofree char *guid = g_dbus_generate_guid ();
+  g_autofree char *path = g_dbus_address_escape_value (self->process->channel);
+  g_autofree char *address = g_strconcat ("unix:path=", path, NULL);
+
+  self->server = g_dbus_server_new_sync (address, G_DBUS_SERVER_FLAGS_AUTHENTICATION_REQUIRE_SAME_USER, guid,
+                                         NULL, NULL, error);
+  if (self->server == NULL)
+    return FALSE;
+
+  g_signal_connect_object (self->server, "new-connection", G_CALLBACK (on_new_connection), self,
+                           G_CONNECT_SWAPPED);
+  g_dbus_server_start (self->server);
+  return TRUE;
+}
+
+SstTarget *
+sst_target_launch (const SstLaunch *launch, GError **error)
+{
+  g_autoptr (SstTarget) self = g_object_new (SST_TYPE_TARGET, NULL);
+  const char *pid;
+
+  self->name = g_filename_display_basename (launch->argv[0]);
+  self->process = sst_process_new (error);
+  if (self->process == NULL || !start_server (self, error) ||
+      !sst_process_spawn (self->process, launch, error))
+    return NULL;
+
+  self->family = sst_family_new (self->process->channel);
+  pid = g_subprocess_get_identifier (self->process->process);
+  if (pid != NULL)
+    sst_family_add (self->family, g_ascii_strtoll (pid, NULL, 10));
+
+  g_subprocess_wait_async (self->process->process, self->disposed, on_root_exited, self);
+  sst_target_watch (self, &self->ticker, g_timeout_source_new (TICK_MILLISECONDS), on_tick);
+  if (launch->capture_output)
+    sst_target_watch (self, &self->output_watch, g_unix_fd_source_new (self->process->output, G_IO_IN),
+                      G_SOURCE_FUNC (on_output));
+  return g_steal_pointer (&self);
+}
+
+void
+sst_target_stop (SstTarget *self)
+{
+  if (self->state == SST_TARGET_EXITED || self->stop_time != 0)
+    return;
+
+  /* A paused program could not act on the signal. */
+  self->stop_time = g_get_monotonic_time ();
+  sst_family_signal (self->family, SIGTERM);
+  poll_for_exit (self);
+  sst_target_run (self);
+}
+
+static gboolean
+on_wait_cancelled (GCancellable *cancellable, gpointer data)
+{
+  g_autoptr (GTask) task = g_object_ref (data);
+  SstTarget *self = g_task_get_source_object (task);
+
+  g_ptr_array_remove (self->waiters, task);
+  g_task_return_error_if_cancelled (task);
+  return G_SOURCE_REMOVE;
+}
+
+static void
+drop_source (gpointer source)
+{
+  sst_target_unwatch ((GSource **) &source);
+}
+
+void
+sst_target_wait_async (SstTarget *self,
+                       GCancellable *cancellable,
+                       GAsyncReadyCallback callback,
+                       gpointer user_data)
+{
+  g_autoptr (GTask) task = g_task_new (self, cancellable, callback, user_data);
+  GSource *source;
+
+  if (self->state == SST_TARGET_EXITED)
+    {
+      g_task_return_boolean (task, TRUE);
+      return;
+    }
+
+  source = g_cancellable_source_new (cancellable);
+  g_task_attach_source (task, source, G_SOURCE_FUNC (on_wait_cancelled));
+  g_task_set_task_data (task, source, drop_source);
+  g_ptr_array_add (self->waiters, g_steal_pointer (&task));
+}
+
+gboolean
+sst_target_wait_finish (SstTarget *self, GAsyncResult *result, GError **error)
+{
+  return g_task_propagate_boolean (G_TASK (result), error);
+}
+
+SstTargetState
+sst_target_get_state (SstTarget *self)
+{
+  return self->state;
+}
+
+gboolean
+sst_target_get_has_context (SstTarget *self)
+{
+  return self->has_context;
+}
+
+guint
+sst_target_get_frames (SstTarget *self)
+{
+  return self->frames;
+}
+
+int
+sst_target_get_exit_signal (SstTarget *self)
+{
+  GSubprocess *process = self->process->process;
+
+  return self->root_has_exited && g_subprocess_get_if_signaled (process) ? g_subprocess_get_term_sig (process)
+                                                                         : 0;
+}
+
+int
+sst_target_get_exit_status (SstTarget *self)
+{
+  int number = sst_target_get_exit_signal (self);
+
+  g_return_val_if_fail (self->root_has_exited, 0);
+
+  return number != 0 ? 128 + number : g_subprocess_get_exit_status (self->process->process);
+}
+
+const char *
+sst_target_get_obstacle (SstTarget *self)
+{
+  return self->has_context ? NULL : self->process->obstacle;
+}
+
+static void
+sst_target_get_property (GObject *object, guint id, GValue *value, GParamSpec *spec)
+{
+  SstTarget *self = SST_TARGET (object);
+
+  if (id == PROP_HAS_CONTEXT)
+    g_value_set_boolean (value, self->has_context);
+  else
+    g_value_set_uint (value, id == PROP_STATE ? self->state : self->frames);
+}
+
+/* A capture or a waiter holds a reference, so there is none by now. */
+static void
+sst_target_finalize (GObject *object)
+{
+  SstTarget *self = SST_TARGET (object);
+
+  g_cancellable_cancel (self->disposed);
+  sst_target_unwatch (&self->ticker);
+  sst_target_unwatch (&self->output_watch);
+  sst_target_unwatch (&self->exit_poll);
+  sst_target_unwatch (&self->pause_timer);
+  if (self->server != NULL)
+    g_dbus_server_stop (self->server);
+
+  g_clear_object (&self->server);
+  g_clear_object (&self->disposed);
+  g_clear_pointer (&self->calls, sst_call_log_unref);
+  g_clear_pointer (&self->next_call, sst_call_log_unref);
+  g_clear_pointer (&self->family, sst_family_free);
+  g_clear_pointer (&self->process, sst_process_free);
+  g_ptr_array_unref (self->peers);
+  g_ptr_array_unref (self->waiters);
+  g_main_context_unref (self->context);
+  g_free (self->name);
+
+  G_OBJECT_CLASS (sst_target_parent_class)->finalize (object);
+}
+
+static void
+sst_target_class_init (SstTargetClass *klass)
+{
+  GObjectClass *object_class = G_OBJECT_CLASS (klass);
+  GParamFlags flags = G_PARAM_READABLE | G_PARAM_STATIC_STRINGS;
+
+  object_class->get_property = sst_target_get_property;
+  object_class->finalize = sst_target_finalize;
+
+  properties[PROP_STATE] = g_param_spec_uint ("state", NULL, NULL, 0, SST_TARGET_EXITED, 0, flags);
+  properties[PROP_HAS_CONTEXT] = g_param_spec_boolean ("has-context", NULL, NULL, FALSE, flags);
+  properties[PROP_FRAMES] = g_param_spec_uint ("frames", NULL, NULL, 0, G_MAXUINT, 0, flags);
+  g_object_class_install_properties (object_class, N_PROPS, properties);
+
+  output_signal = g_signal_new ("output", SST_TYPE_TARGET, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL,
+                                G_TYPE_NONE, 1, G_TYPE_STRING);
+
+  /* The hook's errors come over D-Bus in this domain. */
+  sst_error_quark ();
+}
+
+static void
+sst_target_init (SstTarget *self)
+{
+  self->context = g_main_context_ref_thread_default ();
+  self->disposed = g_cancellable_new ();
+  self->peers = g_ptr_array_new_with_free_func ((GDestroyNotify) sst_peer_drop);
+  self->waiters = g_ptr_array_new_with_free_func (g_object_unref);
+}

@@ -1,0 +1,42 @@
+<!DOCTYPE node PUBLIC "-//freedesktop//DTD D-BUS Object Introspection 1.0//EN"
+  "http://www.freedesktop.org/standards/dbus/1.0/introspect.dtd">
+<node>
+  <!--
+    org.shaderstep.Hook:
+
+    Each process that makes a GL context connects to the debugger's socket and offers this at /org/shaderstep/Hook.
+    It waits for Start, so whatever is asked before that is in time for frame 1.
+  -->
+  <interface name="org.shaderstep.Hook">
+    <annotation name="org.gtk.GDBus.C.Name" value="HookBus"/>
+
+    <!-- `status` is a memfd with an SstHookStatus, which the hook keeps up to date. -->
+    <method name="Start">
+      <annotation name="org.gtk.GDBus.C.UnixFD" value="true"/>
+      <arg name="status" type="h" direction="in"/>
+    </method>
+
+    <!-- Replies when that frame ends. Number 0 is the next frame to start or, in a pause, the frame so far. -->
+    <method name="Capture">
+      <annotation name="org.gtk.GDBus.C.UnixFD" value="true"/>
+      <arg name="number" type="u" direction="in"/>
+      <arg name="frame" type="h" direction="out"/>
+    </method>
+
+    <!-- Makes a waiting Capture fail. -->
+    <method name="CancelCapture"/>
+
+    <!--
+      Lets the program run up to `until`, an SstUntil, and replies when it has stopped there or when the next
+      Continue comes. `calls` is a memfd with the frame's log so far, and `next` is a log of the call to come.
+    -->
+    <method name="Continue">
+      <annotation name="org.gtk.GDBus.C.UnixFD" value="true"/>
+      <arg name="until" type="u" direction="in"/>
+      <arg name="calls" type="h" direction="out"/>
+      <arg name="next" type="ay" direction="out">
+        <annotation name="org.gtk.GDBus.C.ForceGVariant" value="true"/>
+      </arg>
+    </method>
+  </interface>
+</node>

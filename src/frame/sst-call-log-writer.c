@@ -1,0 +1,212 @@
+#include <string.h>
+#include <sys/uio.h>
+#include <unistd.h>
+
+#include "frame/sst-call-log-private.h"
+
+#define MAX_LOG_SIZE (1 << 30)
+#define MAX_ARRAY_SIZE 4096
+#define MAX_TEXT_SIZE (1 << 20)
+#define MIN_PAGE_SIZE 4096
+
+struct _SstCallLogWriter
+{
+  guint8 *data;
+  gsize size, capacity;
+  gboolean full;
+  guint n_calls, n_names;
+  guint16 names[SST_N_FUNCTIONS]; /* One more than the name's number, or 0 before its first use. */
+};
+
+SstCallLogWriter *
+sst_call_log_writer_new (void)
+{
+  return g_new0 (SstCallLogWriter, 1);
+}
+
+void
+sst_call_log_writer_free (SstCallLogWriter *self)
+{
+  g_free (self->data);
+  g_free (self);
+}
+
+static void
+put (SstCallLogWriter *self, const void *data, gsize size)
+{
+  if (G_UNLIKELY (self->size + size > self->capacity))
+    {
+      gsize capacity = MIN (2 * (self->size + size), MAX_LOG_SIZE);
+      guint8 *grown = self->size + size <= capacity ? g_try_realloc (self->data, capacity) : NULL;
+
+      if (grown == NULL)
+        {
+          self->full = TRUE;
+          return;
+        }
+      self->data = grown;
+      self->capacity = capacity;
+    }
+  memcpy (self->data + self->size, data, size);
+  self->size += size;
+}
+
+static void
+put_number (SstCallLogWriter *self, guint64 number, guint8 flags)
+{
+  guint8 bytes[1 + sizeof number];
+  guint size = 0;
+
+  if ((gint64) number < 0)
+    {
+      number = ~number;
+      flags |= SST_LOG_INVERTED;
+    }
+  for (; number != 0; number >>= 8)
+    bytes[++size] = number & 0xff;
+  bytes[0] = flags | size;
+  put (self, bytes, 1 + size);
+}
+
+/* GL reads less than the arguments say when it refuses a call, or when a count runs past a uniform array. The
+ * program's memory may end there, so a range that leaves its first page is tried through the kernel. */
+static gsize
+measure_readable (const guint8 *array, gsize size)
+{
+  gsize first_page = MIN_PAGE_SIZE - (guintptr) array % MIN_PAGE_SIZE;
+  guint8 byte;
+  struct iovec local = { &byte, 1 };
+  struct iovec remote = { (void *) (array + first_page), 1 };
+
+  G_STATIC_ASSERT (MAX_ARRAY_SIZE <= MIN_PAGE_SIZE);
+  return size <= first_page || process_vm_readv (getpid (), &local, 1, &remote, 1, 0) == 1 ? size
+                                                                                           : first_page;
+}
+
+static void
+put_array (SstCallLogWriter *self, const void *array, gsize size, gsize kept)
+{
+  put_number (self, kept, SST_LOG_ARRAY | (kept < size ? SST_LOG_CUT : 0));
+  put (self, array, kept);
+}
+
+static void
+put_strings (SstCallLogWriter *self, const char *const *strings, gsize count, const int *lengths)
+{
+  g_autoptr (GString) text = g_string_new (NULL);
+
+  for (gsize i = 0; i < count && text->len <= MAX_TEXT_SIZE; i++)
+    {
+      gsize limit = lengths != NULL && lengths[i] >= 0 ? MIN (lengths[i], MAX_TEXT_SIZE) : MAX_TEXT_SIZE;
+
+      if (strings[i] != NULL)
+        g_string_append_len (text, strings[i], strnlen (strings[i], limit));
+      g_string_append_c (text, '\0');
+    }
+  put_array (self, text->str, text->len, MIN (text->len, MAX_TEXT_SIZE));
+}
+
+static void
+put_scalar (SstCallLogWriter *self, const SstParameter *parameter, SstArgument value)
+{
+  gboolean is_float = parameter->pointers == 0 && parameter->scalar == SST_SCALAR_FLOAT;
+
+  put_number (self, is_float ? (guint32) value.u : value.u, 0);
+}
+
+/* The pointer of a pixel map is an offset while an unpack buffer is bound. */
+static gboolean
+is_worth_reading (const SstFunctionInfo *info, const SstParameter *parameter, gboolean returned)
+{
+  return (parameter->is_const || returned) &&
+         (parameter->scalar != SST_SCALAR_VOID || parameter->pointers > 1) &&
+         strncmp (info->name, "glPixelMap", strlen ("glPixelMap")) != 0;
+}
+
+static void
+put_argument (
+    SstCallLogWriter *self, const SstCall *call, const SstFunctionInfo *info, guint i, gboolean returned)
+{
+  const SstParameter *parameter = &info->parameters[i];
+  SstArgument value = call->arguments[i];
+  gssize size = -1;
+
+  if (parameter->pointers > 0 && value.u >= MIN_PAGE_SIZE && is_worth_reading (info, parameter, returned))
+    size = sst_call_get_array_size (call, i);
+
+  if (size < 0)
+    put_scalar (self, parameter, value);
+  else if (parameter->scalar != SST_SCALAR_CHAR)
+    put_array (self, value.p, size, measure_readable (value.p, MIN (size, MAX_ARRAY_SIZE)));
+  else if (parameter->pointers == 1)
+    put_array (self, value.p, size, MIN (size, MAX_TEXT_SIZE));
+  else
+    {
+      gboolean has_lengths = i + 1 < info->n_parameters && g_str_equal (parameter[1].name, "length");
+
+      put_strings (self, value.p, size / sizeof (char *), has_lengths ? call->arguments[i + 1].p : NULL);
+    }
+}
+
+static void
+put_result (SstCallLogWriter *self, const SstCall *call, const SstFunctionInfo *info)
+{
+  gboolean is_string = call->function == SST_FN_glGetString || call->function == SST_FN_glGetStringi;
+
+  if (is_string && call->result.p != NULL)
+    put_array (self, call->result.p, strlen (call->result.p), strnlen (call->result.p, MAX_TEXT_SIZE));
+  else
+    put_scalar (self, &info->result, call->result);
+}
+
+static void
+put_name (SstCallLogWriter *self, SstFunction function, const char *name)
+{
+  gboolean is_new = self->names[function] == 0;
+  guint16 number;
+
+  if (is_new)
+    self->names[function] = ++self->n_names;
+  number = GUINT16_TO_LE (self->names[function] - 1);
+  put (self, &number, sizeof number);
+  if (is_new)
+    put (self, name, strlen (name) + 1);
+}
+
+gboolean
+sst_call_log_writer_append (SstCallLogWriter *self, const SstCall *call, gboolean returned)
+{
+  const SstFunctionInfo *info = sst_function_get_info (call->function);
+  gboolean has_result = returned && (info->result.scalar != SST_SCALAR_VOID || info->result.pointers > 0);
+  guint8 count = has_result ? (info->n_parameters + 1) | SST_LOG_HAS_RESULT : info->n_parameters;
+  gsize start = self->size;
+
+  put_name (self, call->function, info->name);
+  put (self, &count, 1);
+  for (guint i = 0; i < info->n_parameters; i++)
+    put_argument (self, call, info, i, returned);
+  if (has_result)
+    put_result (self, call, info);
+
+  if (self->full)
+    self->size = start;
+  else
+    self->n_calls++;
+  return !self->full;
+}
+
+guint
+sst_call_log_writer_get_n_calls (const SstCallLogWriter *self)
+{
+  return self->n_calls;
+}
+
+GBytes *
+sst_call_log_writer_dup_bytes (SstCallLogWriter *self)
+{
+  void *copy = g_try_malloc (self->size);
+
+  if (copy == NULL)
+    return self->size == 0 ? g_bytes_new (NULL, 0) : NULL;
+  return g_bytes_new_take (memcpy (copy, self->data, self->size), self->size);
+}

@@ -1,0 +1,236 @@
+/* The hook's end of the connection. This library has a GLib of its own, so no main context, type or thread
+ * here is the program's. */
+
+#include <errno.h>
+#include <gio/gunixfdlist.h>
+#include <gio/gunixoutputstream.h>
+#include <pthread.h>
+#include <signal.h>
+#include <sys/mman.h>
+#include <sys/socket.h>
+#include <sys/un.h>
+
+#include "frame/sst-frame-io.h"
+#include "frame/sst-hook-bus.h"
+#include "hook/sst-hook-private.h"
+
+/* A debugger that has been stopped must not hold the program for ever. */
+#define START_TIMEOUT (30 * G_TIME_SPAN_SECOND)
+
+static int socket_fd = -1;
+static gboolean is_settled; /* Started, or closed. */
+static GCond settled;
+
+/* GSocket ignores SIGPIPE for the whole process and its children, though it sends with MSG_NOSIGNAL anyway.
+ * The linker leads our GLib's calls to signal () here. */
+sighandler_t __wrap_signal (int number, sighandler_t handler);
+
+sighandler_t
+__wrap_signal (int number, sighandler_t handler)
+{
+  return SIG_DFL;
+}
+
+static void
+settle (void)
+{
+  is_settled = TRUE;
+  g_cond_broadcast (&settled);
+}
+
+static gboolean
+on_start (SstHookBus *bus, GDBusMethodInvocation *invocation, GUnixFDList *fds, GVariant *handle)
+{
+  g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&sst_hook_lock);
+  int fd = fds != NULL ? g_unix_fd_list_get (fds, g_variant_get_handle (handle), NULL) : -1;
+  void *status = mmap (NULL, sizeof (SstHookStatus), PROT_READ | PROT_WRITE, MAP_SHARED, fd, 0);
+
+  if (status != MAP_FAILED)
+    sst_recorder_set_status (status);
+  close (fd);
+  sst_hook_bus_complete_start (bus, invocation, NULL);
+  settle ();
+  return G_DBUS_METHOD_INVOCATION_HANDLED;
+}
+
+static gboolean
+on_capture (SstHookBus *bus, GDBusMethodInvocation *invocation, GUnixFDList *fds, guint number)
+{
+  g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&sst_hook_lock);
+
+  sst_recorder_capture (number, invocation);
+  return G_DBUS_METHOD_INVOCATION_HANDLED;
+}
+
+static gboolean
+on_cancel_capture (SstHookBus *bus, GDBusMethodInvocation *invocation)
+{
+  g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&sst_hook_lock);
+
+  sst_recorder_cancel_capture ();
+  sst_hook_bus_complete_cancel_capture (bus, invocation);
+  return G_DBUS_METHOD_INVOCATION_HANDLED;
+}
+
+static gboolean
+on_continue (SstHookBus *bus, GDBusMethodInvocation *invocation, GUnixFDList *fds, guint until)
+{
+  g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&sst_hook_lock);
+
+  sst_recorder_continue (until, invocation);
+  return G_DBUS_METHOD_INVOCATION_HANDLED;
+}
+
+static void
+on_closed (void)
+{
+  g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&sst_hook_lock);
+
+  sst_recorder_cancel_capture ();
+  sst_recorder_continue (SST_UNTIL_NEVER, NULL);
+  settle ();
+}
+
+static GDBusConnection *
+connect_bus (SstHookBus *bus)
+{
+  g_autoptr (GSocket) socket = g_socket_new_from_fd (socket_fd, NULL);
+  g_autoptr (GSocketConnection) stream = NULL;
+  g_autoptr (GDBusConnection) connection = NULL;
+
+  if (socket == NULL)
+    return NULL;
+
+  stream = g_socket_connection_factory_create_connection (socket);
+  connection = g_dbus_connection_new_sync (G_IO_STREAM (stream), NULL,
+                                           G_DBUS_CONNECTION_FLAGS_AUTHENTICATION_CLIENT |
+                                               G_DBUS_CONNECTION_FLAGS_DELAY_MESSAGE_PROCESSING,
+                                           NULL, NULL, NULL);
+  if (connection == NULL || !g_dbus_interface_skeleton_export (G_DBUS_INTERFACE_SKELETON (bus), connection,
+                                                               SST_HOOK_OBJECT_PATH, NULL))
+    return NULL;
+
+  g_dbus_connection_start_message_processing (connection);
+  return g_steal_pointer (&connection);
+}
+
+static void *
+serve (void *data)
+{
+  g_autoptr (GMainContext) context = g_main_context_new ();
+  g_autoptr (GMainContextPusher) pusher = g_main_context_pusher_new (context);
+  g_autoptr (SstHookBus) bus = sst_hook_bus_skeleton_new ();
+  g_autoptr (GDBusConnection) connection = NULL;
+
+  g_signal_connect (bus, "handle-start", G_CALLBACK (on_start), NULL);
+  g_signal_connect (bus, "handle-capture", G_CALLBACK (on_capture), NULL);
+  g_signal_connect (bus, "handle-cancel-capture", G_CALLBACK (on_cancel_capture), NULL);
+  g_signal_connect (bus, "handle-continue", G_CALLBACK (on_continue), NULL);
+
+  connection = connect_bus (bus);
+  /* The "closed" signal is what wakes the loop. */
+  while (connection != NULL && !g_dbus_connection_is_closed (connection))
+    g_main_context_iteration (context, TRUE);
+
+  g_atomic_int_set (&socket_fd, -1);
+  on_closed ();
+  return NULL;
+}
+
+/* The threads that GDBus starts inherit this one's mask, so none of them takes a signal from the program. */
+static gboolean
+start_thread (void)
+{
+  pthread_attr_t attributes;
+  pthread_t thread;
+  sigset_t all;
+  int failed;
+
+  sigfillset (&all);
+  pthread_attr_init (&attributes);
+  pthread_attr_setsigmask_np (&attributes, &all);
+  pthread_attr_setdetachstate (&attributes, PTHREAD_CREATE_DETACHED);
+  failed = pthread_create (&thread, &attributes, serve, NULL);
+  pthread_attr_destroy (&attributes);
+  return !failed;
+}
+
+gboolean
+sst_channel_open (const char *path)
+{
+  g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&sst_hook_lock);
+  gint64 deadline = g_get_monotonic_time () + START_TIMEOUT;
+  struct sockaddr_un address = { AF_UNIX };
+
+  g_strlcpy (address.sun_path, path, sizeof address.sun_path);
+  socket_fd = socket (AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC | SOCK_NONBLOCK, 0);
+  if (connect (socket_fd, (struct sockaddr *) &address, sizeof address) != 0 || !start_thread ())
+    {
+      sst_channel_forget ();
+      return FALSE;
+    }
+
+  while (!is_settled && g_cond_wait_until (&settled, &sst_hook_lock, deadline))
+    continue;
+  return TRUE;
+}
+
+/* In a child, this lets the debugger see its parent's end. */
+void
+sst_channel_forget (void)
+{
+  if (socket_fd >= 0)
+    close (socket_fd);
+  socket_fd = -1;
+}
+
+/* Takes `fd`. The reply is written before this returns, since the program may exit or crash next. */
+static void
+reply (GDBusMethodInvocation *invocation, GVariant *values, int fd)
+{
+  g_autoptr (GDBusConnection) connection =
+      g_object_ref (g_dbus_method_invocation_get_connection (invocation));
+  g_autoptr (GUnixFDList) fds = g_unix_fd_list_new_from_array (&fd, 1);
+
+  g_dbus_method_invocation_return_value_with_unix_fd_list (invocation, values, fds);
+  g_dbus_connection_flush_sync (connection, NULL, NULL);
+}
+
+void
+sst_channel_send_frame (GDBusMethodInvocation *invocation, const SstFrame *frame)
+{
+  GError *error = NULL;
+  int fd = sst_frame_to_memfd (frame, &error);
+
+  if (fd < 0)
+    g_dbus_method_invocation_take_error (invocation, error);
+  else
+    reply (invocation, g_variant_new ("(h)", 0), fd);
+}
+
+static GVariant *
+wrap_bytes (GBytes *bytes)
+{
+  return bytes != NULL ? g_variant_new_from_bytes (G_VARIANT_TYPE_BYTESTRING, bytes, TRUE)
+                       : g_variant_new_array (G_VARIANT_TYPE_BYTE, NULL, 0);
+}
+
+void
+sst_channel_send_stop (GDBusMethodInvocation *invocation, GBytes *calls, GBytes *next)
+{
+  int fd = memfd_create ("shaderstep-calls", MFD_CLOEXEC);
+  g_autoptr (GOutputStream) stream = NULL;
+
+  if (fd < 0)
+    {
+      g_dbus_method_invocation_return_error_literal (invocation, G_IO_ERROR, g_io_error_from_errno (errno),
+                                                     g_strerror (errno));
+      return;
+    }
+
+  stream = g_unix_output_stream_new (fd, FALSE);
+  if (calls != NULL && g_bytes_get_size (calls) > 0)
+    g_output_stream_write_all (stream, g_bytes_get_data (calls, NULL), g_bytes_get_size (calls), NULL, NULL,
+                               NULL);
+  reply (invocation, g_variant_new ("(h@ay)", 0, wrap_bytes (next)), fd);
+}

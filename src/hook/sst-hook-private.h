@@ -1,0 +1,92 @@
+#pragma once
+
+#include <gio/gio.h>
+
+#include "capture/sst-capture.h"
+#include "frame/sst-hook-protocol.h"
+#include "hook/sst-shim.h"
+
+G_BEGIN_DECLS
+
+/* sst-hook.c: the way in, and which calls come by it. */
+
+extern const SstShim *sst_shim;
+
+/* One lock guards the recorder, the contexts and all that they call. It is never held in a driver call that
+ * may wait for another thread. */
+extern GMutex sst_hook_lock;
+
+typedef struct
+{
+  guint is_known : 1;
+  guint is_tracked : 1;
+  guint is_action : 1;
+  guint is_draw : 1; /* Or a dispatch. */
+} SstTraits;
+
+/* What capture says about a function, worked out once. The caller holds the lock. */
+SstTraits sst_hook_get_traits (SstFunction function);
+
+/* Sends every function to the hook again, until its next call shows that it need not be. */
+void sst_hook_reroute (void);
+/* Calls the real function with the lock let go. */
+void sst_hook_call_unlocked (SstCall *call, gboolean logged);
+/* Has the frame saved before this thread ends or calls exit (). */
+void sst_hook_watch_thread (void);
+
+/* sst-recorder.c: frames, captures and pauses. The caller holds the lock. `context` is the thread's, or NULL.
+ */
+
+typedef enum
+{
+  SST_FRAME_END_SWAP,       /* Of the context's draw surface. */
+  SST_FRAME_END_OTHER_SWAP, /* Of a surface that is not current. */
+  SST_FRAME_END_UNSWAPPED, /* With the last context or the process; it ends a frame only if that has drawn. */
+} SstFrameEnd;
+
+/* Before each call. In a pause it waits here, without the lock. */
+void sst_recorder_begin_call (const SstCall *call, SstContext *context);
+void sst_recorder_log (const SstCall *call, gboolean returned);
+/* Makes a GL call through its context, and logs it. Returns whether it added an action to a capture. */
+gboolean sst_recorder_call (SstCall *call, SstContext *context);
+void sst_recorder_leave_context (SstContext *context);
+void sst_recorder_end_frame (SstContext *context, SstFrameEnd end);
+gboolean sst_recorder_is_recording (void);
+gboolean sst_recorder_wants (SstFunction function);
+
+/* The debugger's requests. The recorder answers each invocation, sooner or later. */
+void sst_recorder_set_status (SstHookStatus *status);
+void sst_recorder_capture (guint number, GDBusMethodInvocation *invocation);
+void sst_recorder_cancel_capture (void);
+void sst_recorder_continue (SstUntil until, GDBusMethodInvocation *invocation);
+
+/* sst-window-system.c: contexts and surfaces. The caller holds the lock. */
+
+/* Makes a GLX, EGL or X call, without the lock. */
+void sst_window_system_call (SstCall *call);
+SstContext *sst_window_system_get_current (void);
+gboolean sst_window_system_any_context_wants_all (void);
+
+/* sst-surface.c */
+
+typedef struct
+{
+  gboolean is_egl;
+  void *display;
+  guint width, height; /* As last seen. */
+} SstSurfaceSource;
+
+/* An SstSurface's `get_size`, with an SstSurfaceSource. */
+void sst_surface_get_size (guint64 id, gpointer user_data, guint *width, guint *height);
+void sst_surface_forget_display (void *display);
+
+/* sst-channel.c: D-Bus. */
+
+/* Connects, and waits for the debugger's Start. */
+gboolean sst_channel_open (const char *path);
+void sst_channel_forget (void);
+/* These answer an invocation. */
+void sst_channel_send_frame (GDBusMethodInvocation *invocation, const SstFrame *frame);
+void sst_channel_send_stop (GDBusMethodInvocation *invocation, GBytes *calls, GBytes *next);
+
+G_END_DECLS

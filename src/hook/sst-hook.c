@@ -1,0 +1,195 @@
+#include <stdlib.h>
+#include <unistd.h>
+
+#include "gl/sst-gl.h"
+#include "hook/sst-hook-private.h"
+
+/* glibc's registration of thread-local destructors, which no header declares. */
+int __cxa_thread_atexit_impl (void (*destructor) (void *), void *data, void *library);
+extern void *__dso_handle;
+
+const SstShim *sst_shim;
+GMutex sst_hook_lock;
+
+static pid_t owner;
+static gboolean any_direct = TRUE;
+
+/* The driver calls some of the entry points itself, and so may the program's callbacks and signal handlers.
+ */
+static __thread gboolean inside;
+static __thread gboolean drew_since_exit;
+
+SstTraits
+sst_hook_get_traits (SstFunction function)
+{
+  static SstTraits table[SST_N_FUNCTIONS];
+  SstTraits *traits = &table[function];
+  SstActionKind kind;
+
+  if (!traits->is_known && function < SST_N_GL_FUNCTIONS)
+    {
+      traits->is_known = TRUE;
+      traits->is_tracked = sst_context_tracks (function);
+      traits->is_action = sst_capture_get_action_kind (function, &kind);
+      traits->is_draw = traits->is_action && (kind == SST_ACTION_DRAW || kind == SST_ACTION_DISPATCH);
+    }
+  return *traits;
+}
+
+void
+sst_hook_reroute (void)
+{
+  if (!any_direct)
+    return;
+
+  any_direct = FALSE;
+  for (guint i = 0; i < SST_N_GL_FUNCTIONS; i++)
+    __atomic_store_n (&sst_shim->direct[i], NULL, __ATOMIC_RELAXED);
+}
+
+/* These change no state, and may wait for a thread that needs the lock. */
+static gboolean
+may_block (SstFunction function)
+{
+  switch (sst_function_get_info (function)->canonical)
+    {
+    case SST_FN_glClientWaitSemaphoreui64NVX:
+    case SST_FN_glClientWaitSync:
+    case SST_FN_glFinish:
+    case SST_FN_glFinishFenceNV:
+    case SST_FN_glWaitSync:
+      return TRUE;
+    default:
+      return FALSE;
+    }
+}
+
+static void
+call_gl (SstCall *call)
+{
+  SstFunction function = call->function;
+  SstContext *context = sst_window_system_get_current ();
+  gboolean tracked = sst_hook_get_traits (function).is_tracked;
+
+  sst_recorder_begin_call (call, context);
+  if (!tracked && !sst_recorder_wants (function) && !sst_window_system_any_context_wants_all ())
+    {
+      any_direct = TRUE;
+      __atomic_store_n (&sst_shim->direct[function], sst_shim->find_real (function), __ATOMIC_RELAXED);
+    }
+
+  if (context != NULL && !may_block (function) &&
+      (tracked || sst_recorder_is_recording () || sst_context_wants_all (context)))
+    {
+      drew_since_exit |= sst_recorder_call (call, context);
+      if (sst_context_wants_all (context))
+        sst_hook_reroute ();
+    }
+  else
+    sst_hook_call_unlocked (call, TRUE);
+}
+
+void
+sst_hook_call_unlocked (SstCall *call, gboolean logged)
+{
+  gboolean was_recording = sst_recorder_is_recording ();
+
+  g_mutex_unlock (&sst_hook_lock);
+  sst_call_apply (call, sst_shim->find_real (call->function));
+  g_mutex_lock (&sst_hook_lock);
+  if (logged && was_recording)
+    sst_recorder_log (call, TRUE);
+}
+
+static void
+handle_call (SstCall *call)
+{
+  if (inside)
+    {
+      sst_call_apply (call, sst_shim->find_real (call->function));
+      return;
+    }
+
+  inside = TRUE;
+  g_mutex_lock (&sst_hook_lock);
+  if (call->function < SST_N_GL_FUNCTIONS)
+    call_gl (call);
+  else
+    sst_window_system_call (call);
+  g_mutex_unlock (&sst_hook_lock);
+  inside = FALSE;
+}
+
+static void
+run_at_exit (void (*function) (SstContext *context))
+{
+  if (inside || getpid () != owner)
+    return;
+
+  inside = TRUE;
+  g_mutex_lock (&sst_hook_lock);
+  function (sst_window_system_get_current ());
+  g_mutex_unlock (&sst_hook_lock);
+  inside = FALSE;
+}
+
+static void
+leave_context (SstContext *context)
+{
+  if (context != NULL)
+    sst_recorder_leave_context (context);
+  drew_since_exit = FALSE;
+}
+
+static void
+end_last_frame (SstContext *context)
+{
+  sst_recorder_end_frame (drew_since_exit ? context : NULL, SST_FRAME_END_UNSWAPPED);
+}
+
+/* exit () runs this before any of its handlers, so while the driver is still whole. */
+static void
+on_thread_exit (void *data)
+{
+  run_at_exit (leave_context);
+}
+
+static void
+on_process_exit (void)
+{
+  run_at_exit (end_last_frame);
+}
+
+void
+sst_hook_watch_thread (void)
+{
+  static __thread gboolean watched;
+
+  if (!watched)
+    __cxa_thread_atexit_impl (on_thread_exit, NULL, &__dso_handle);
+  watched = TRUE;
+}
+
+static void *
+find_function (const char *name)
+{
+  SstFunction function;
+
+  return sst_function_from_name (name, &function) ? sst_shim->find_real (function) : NULL;
+}
+
+const SstHook *
+sst_hook_open (const SstShim *shim)
+{
+  static const SstHook hook = { handle_call, sst_channel_forget };
+
+  sst_shim = shim;
+  owner = getpid ();
+  sst_gl_load (find_function);
+  sst_hook_reroute ();
+  if (!sst_channel_open (shim->channel))
+    return NULL;
+
+  atexit (on_process_exit);
+  return &hook;
+}

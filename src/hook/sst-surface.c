@@ -1,0 +1,93 @@
+/* Asks the window system for a surface's size, through the libraries that the program has loaded. */
+
+#include <EGL/egl.h>
+#include <X11/Xlibint.h>
+
+#include "hook/sst-hook-private.h"
+
+#define GLX_WIDTH 0x801D
+#define GLX_HEIGHT 0x801E
+
+#define FIND(function) ((__typeof__ (function) *) sst_shim->find_in_driver (#function))
+
+void glXQueryDrawable (Display *display, XID drawable, int attribute, unsigned int *value);
+
+static GSList *guarded_displays;
+static __thread XID queried;
+
+/* The window may be gone, and Xlib's answer to an error is to end the process. Unlike XSetErrorHandler, this
+ * leaves the program's own errors and handler alone. */
+static int
+swallow_our_error (Display *display, xError *error, XExtCodes *codes, int *result)
+{
+  *result = 0;
+  return queried != None && error->resourceID == queried;
+}
+
+static void
+guard_display (Display *display)
+{
+  XExtCodes *codes;
+
+  if (g_slist_find (guarded_displays, display) != NULL)
+    return;
+
+  guarded_displays = g_slist_prepend (guarded_displays, display);
+  codes = FIND (XAddExtension) (display);
+  if (codes != NULL)
+    FIND (XESetError) (display, codes->extension, swallow_our_error);
+}
+
+void
+sst_surface_forget_display (void *display)
+{
+  guarded_displays = g_slist_remove (guarded_displays, display);
+}
+
+static void
+query_glx (Display *display, XID drawable, guint *width, guint *height)
+{
+  __typeof__ (glXQueryDrawable) *query = FIND (glXQueryDrawable);
+
+  if (query == NULL)
+    return;
+
+  guard_display (display);
+  queried = drawable;
+  query (display, drawable, GLX_WIDTH, width);
+  query (display, drawable, GLX_HEIGHT, height);
+  queried = None;
+}
+
+static void
+query_egl (EGLDisplay display, EGLSurface surface, guint *width, guint *height)
+{
+  __typeof__ (eglQuerySurface) *query = FIND (eglQuerySurface);
+
+  if (query == NULL)
+    return;
+
+  query (display, surface, EGL_WIDTH, (EGLint *) width);
+  query (display, surface, EGL_HEIGHT, (EGLint *) height);
+}
+
+void
+sst_surface_get_size (guint64 id, gpointer user_data, guint *width, guint *height)
+{
+  SstSurfaceSource *source = user_data;
+
+  *width = *height = 0;
+  if (id != 0 && source->is_egl)
+    query_egl (source->display, (EGLSurface) id, width, height);
+  else if (id != 0)
+    query_glx (source->display, id, width, height);
+
+  /* A destroyed surface cannot be asked, but can be drawn to while it is current. */
+  if (*width == 0 || *height == 0)
+    {
+      *width = source->width;
+      *height = source->height;
+    }
+  source->width = *width;
+  source->height = *height;
+}

@@ -1,0 +1,297 @@
+/* Follows the program's contexts and surfaces through GLX and EGL. */
+
+#include "hook/sst-hook-private.h"
+
+typedef struct
+{
+  SstContext *tracked;
+  void *handle;
+  gboolean is_egl;
+  void *display;
+  guint64 draw, read;
+  SstSurfaceSource sources[2];
+  /* A destroyed context lives on while it is current. */
+  gboolean is_destroyed, is_current;
+} Context;
+
+typedef struct _Row Row;
+
+/* The display is the first argument. The numbers are places of others. */
+struct _Row
+{
+  void (*handle) (SstCall *call, const Row *row);
+  guint8 context; /* For a new context, the one that it shares with. */
+  guint8 draw, read;
+};
+
+static GSList *contexts;
+static __thread Context *current;
+
+static gboolean
+is_egl (const SstCall *call)
+{
+  return sst_function_get_info (call->function)->name[0] == 'e';
+}
+
+static Context *
+find_context (const void *handle)
+{
+  for (GSList *link = contexts; link != NULL; link = link->next)
+    {
+      Context *context = link->data;
+
+      if (context->handle == handle && (!context->is_destroyed || context == current))
+        return context;
+    }
+  return NULL;
+}
+
+static Context *
+add_context (const SstCall *call, void *handle, const Context *share)
+{
+  Context *context = g_new0 (Context, 1);
+
+  context->tracked = sst_context_new (share != NULL ? share->tracked : NULL);
+  context->handle = handle;
+  context->is_egl = is_egl (call);
+  context->display = call->arguments[0].p;
+  contexts = g_slist_prepend (contexts, context);
+  return context;
+}
+
+/* The last context to go ends the frame. After a display has closed, one that is still current is as good as
+ * gone. */
+static void
+sweep_contexts (gboolean after_display)
+{
+  gboolean any_left = FALSE;
+
+  for (GSList *link = contexts; link != NULL; link = link->next)
+    {
+      const Context *context = link->data;
+
+      any_left |= !context->is_destroyed || (context->is_current && !after_display);
+    }
+  if (!any_left)
+    sst_recorder_end_frame (NULL, SST_FRAME_END_UNSWAPPED);
+
+  for (GSList *link = contexts, *next; link != NULL; link = next)
+    {
+      Context *context = link->data;
+
+      next = link->next;
+      if (context->is_destroyed && !context->is_current)
+        {
+          contexts = g_slist_delete_link (contexts, link);
+          sst_context_free (context->tracked);
+          g_free (context);
+        }
+    }
+}
+
+static void
+leave_current (void)
+{
+  if (current != NULL)
+    sst_recorder_leave_context (current->tracked);
+}
+
+static void
+release_current (void)
+{
+  if (current != NULL)
+    g_steal_pointer (&current)->is_current = FALSE;
+}
+
+static void
+set_surfaces (Context *context, void *display, guint64 draw, guint64 read)
+{
+  SstSurface draw_surface = { draw, sst_surface_get_size, &context->sources[0] };
+  SstSurface read_surface = { read, sst_surface_get_size, &context->sources[read != draw] };
+
+  context->draw = draw;
+  context->read = read;
+  context->sources[0] = context->sources[1] = (SstSurfaceSource){ context->is_egl, display };
+  sst_context_set_surfaces (context->tracked, &draw_surface, &read_surface);
+}
+
+static void
+create_context (SstCall *call, const Row *row)
+{
+  sst_hook_call_unlocked (call, TRUE);
+  if (call->result.p != NULL)
+    add_context (call, call->result.p, find_context (call->arguments[row->context].p));
+}
+
+static void
+make_current (SstCall *call, const Row *row)
+{
+  void *handle = row->context != 0 ? call->arguments[row->context].p : NULL;
+  guint64 draw = handle != NULL ? call->arguments[row->draw].u : 0;
+  guint64 read = handle != NULL ? call->arguments[row->read].u : 0;
+  gboolean stays = FALSE;
+  Context *context;
+
+  /* Toolkits that try both APIs release the one that they are not using. */
+  if (current != NULL && handle == NULL)
+    stays = current->is_egl != is_egl (call);
+  else if (current != NULL)
+    stays = current->handle == handle && current->draw == draw && current->read == read;
+
+  if (!stays)
+    leave_current ();
+  sst_hook_call_unlocked (call, TRUE);
+  if (stays || call->result.u == 0)
+    return;
+
+  context = handle != NULL ? find_context (handle) : NULL;
+  if (handle != NULL && context == NULL)
+    context = add_context (call, handle, NULL);
+
+  release_current ();
+  current = context;
+  if (context != NULL)
+    {
+      context->is_current = TRUE;
+      set_surfaces (context, call->arguments[0].p, draw, read);
+      sst_hook_watch_thread ();
+    }
+  sweep_contexts (FALSE);
+}
+
+/* The bookkeeping comes first, since another thread may be given the same handle at once. */
+static void
+destroy_context (SstCall *call, const Row *row)
+{
+  Context *context = find_context (call->arguments[row->context].p);
+
+  sst_recorder_log (call, FALSE);
+  if (context != NULL)
+    {
+      context->is_destroyed = TRUE;
+      sweep_contexts (FALSE);
+    }
+  sst_hook_call_unlocked (call, FALSE);
+}
+
+static void
+destroy_surface (SstCall *call, const Row *row)
+{
+  guint64 surface = call->arguments[row->draw].u;
+
+  if (current != NULL && (current->draw == surface || current->read == surface))
+    leave_current ();
+  sst_hook_call_unlocked (call, TRUE);
+}
+
+/* It may be the one under a GLXWindow or an EGLSurface, or a parent of that. */
+static void
+destroy_x_window (SstCall *call, const Row *row)
+{
+  if (current != NULL && current->draw != 0)
+    leave_current ();
+  sst_hook_call_unlocked (call, FALSE);
+}
+
+static void
+close_display (SstCall *call, const Row *row)
+{
+  void *display = call->arguments[0].p;
+  gboolean had_contexts = FALSE;
+
+  for (GSList *link = contexts; link != NULL; link = link->next)
+    {
+      Context *context = link->data;
+
+      if (context->display == display)
+        had_contexts = context->is_destroyed = TRUE;
+    }
+
+  /* An EGL surface may belong to this X display, for all we know. */
+  if (current != NULL && (current->display == display || (current->is_egl && !is_egl (call))))
+    leave_current ();
+  if (is_egl (call))
+    sst_recorder_log (call, FALSE);
+  else if (current != NULL && current->display == display)
+    release_current ();
+
+  if (had_contexts)
+    sweep_contexts (TRUE);
+  sst_surface_forget_display (display);
+  sst_hook_call_unlocked (call, FALSE);
+}
+
+static void
+swap (SstCall *call, const Row *row)
+{
+  gboolean is_current = current != NULL && current->draw == call->arguments[row->draw].u;
+
+  sst_recorder_log (call, FALSE);
+  sst_recorder_end_frame (sst_window_system_get_current (),
+                          is_current ? SST_FRAME_END_SWAP : SST_FRAME_END_OTHER_SWAP);
+  sst_hook_call_unlocked (call, FALSE);
+}
+
+#define ROW(function) [SST_FN_##function - SST_N_GL_FUNCTIONS]
+
+/* The shim answers the GetProcAddress functions itself. */
+static const Row rows[SST_N_FUNCTIONS - SST_N_GL_FUNCTIONS] = {
+  ROW (eglCreateContext) = { create_context, 2 },
+  ROW (glXCreateContext) = { create_context, 2 },
+  ROW (glXCreateContextAttribsARB) = { create_context, 2 },
+  ROW (glXCreateContextWithConfigSGIX) = { create_context, 3 },
+  ROW (glXCreateNewContext) = { create_context, 3 },
+
+  ROW (eglMakeCurrent) = { make_current, 3, 1, 2 },
+  ROW (eglReleaseThread) = { make_current },
+  ROW (glXMakeContextCurrent) = { make_current, 3, 1, 2 },
+  ROW (glXMakeCurrent) = { make_current, 2, 1, 1 },
+  ROW (glXMakeCurrentReadSGI) = { make_current, 3, 1, 2 },
+
+  ROW (eglPostSubBufferNV) = { swap, .draw = 1 },
+  ROW (eglSwapBuffers) = { swap, .draw = 1 },
+  ROW (eglSwapBuffersRegion2NOK) = { swap, .draw = 1 },
+  ROW (eglSwapBuffersRegionNOK) = { swap, .draw = 1 },
+  ROW (eglSwapBuffersWithDamageEXT) = { swap, .draw = 1 },
+  ROW (eglSwapBuffersWithDamageKHR) = { swap, .draw = 1 },
+  ROW (glXSwapBuffers) = { swap, .draw = 1 },
+  ROW (glXSwapBuffersMscOML) = { swap, .draw = 1 },
+
+  ROW (eglDestroySurface) = { destroy_surface, .draw = 1 },
+  ROW (glXDestroyGLXPixmap) = { destroy_surface, .draw = 1 },
+  ROW (glXDestroyPbuffer) = { destroy_surface, .draw = 1 },
+  ROW (glXDestroyPixmap) = { destroy_surface, .draw = 1 },
+  ROW (glXDestroyWindow) = { destroy_surface, .draw = 1 },
+  ROW (XDestroyWindow) = { destroy_x_window },
+
+  ROW (eglDestroyContext) = { destroy_context, 1 },
+  ROW (glXDestroyContext) = { destroy_context, 1 },
+  ROW (eglTerminate) = { close_display },
+  ROW (XCloseDisplay) = { close_display },
+};
+
+void
+sst_window_system_call (SstCall *call)
+{
+  const Row *row = &rows[call->function - SST_N_GL_FUNCTIONS];
+
+  /* X's calls are not the debugger's to show or to stop at. */
+  if (call->function != SST_FN_XCloseDisplay && call->function != SST_FN_XDestroyWindow)
+    sst_recorder_begin_call (call, sst_window_system_get_current ());
+  row->handle (call, row);
+}
+
+SstContext *
+sst_window_system_get_current (void)
+{
+  return current != NULL ? current->tracked : NULL;
+}
+
+gboolean
+sst_window_system_any_context_wants_all (void)
+{
+  for (GSList *link = contexts; link != NULL; link = link->next)
+    if (sst_context_wants_all (((const Context *) link->data)->tracked))
+      return TRUE;
+  return FALSE;
+}

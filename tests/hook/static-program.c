@@ -1,0 +1,7 @@
+/* Linked statically, which keeps the hook out. */
+
+int
+main (void)
+{
+  return 0;
+}
