@@ -22,18 +22,6 @@ is_blob (Checker *self, guint32 id)
 }
 
 static gboolean
-is_string (Checker *self, guint32 id)
-{
-  const char *text;
-  guint length;
-
-  if (!is_blob (self, id))
-    return FALSE;
-  text = sst_frame_get_array (self->frame, id, 1, &length);
-  return id == 0 || (length > 0 && text[length - 1] == '\0');
-}
-
-static gboolean
 is_resource (Checker *self, guint32 id, guint kinds)
 {
   const SstResource *resource =
@@ -120,9 +108,10 @@ check_driver (Checker *self, const void *element)
 {
   const SstDriver *driver = element;
 
-  return driver->api <= SST_API_ES && is_string (self, driver->vendor) &&
-         is_string (self, driver->renderer) && is_string (self, driver->version_text) &&
-         is_string (self, driver->extensions);
+  return driver->api <= SST_API_ES && sst_frame_is_string (self->frame, driver->vendor) &&
+         sst_frame_is_string (self->frame, driver->renderer) &&
+         sst_frame_is_string (self->frame, driver->version_text) &&
+         sst_frame_is_string (self->frame, driver->extensions);
 }
 
 static gboolean
@@ -130,7 +119,8 @@ check_shader (Checker *self, const void *element)
 {
   const SstShader *shader = element;
 
-  return shader->stage < SST_N_STAGES && is_string (self, shader->id) && is_string (self, shader->text);
+  return shader->stage < SST_N_STAGES && sst_frame_is_string (self->frame, shader->id) &&
+         sst_frame_is_string (self->frame, shader->text);
 }
 
 static gboolean
@@ -145,7 +135,7 @@ check_program (Checker *self, const SstResource *program)
     if (shaders[i] >= self->frame->shaders->len)
       return FALSE;
   for (guint i = 0; i < n_variables; i++)
-    if (variables[i].kind >= SST_N_VARIABLE_KINDS || !is_string (self, variables[i].name))
+    if (variables[i].kind >= SST_N_VARIABLE_KINDS || !sst_frame_is_string (self->frame, variables[i].name))
       return FALSE;
   return TRUE;
 }
@@ -156,7 +146,7 @@ check_resource (Checker *self, const void *element)
   const SstResource *resource = element;
   guint32 id = resource - (const SstResource *) self->frame->resources->data + 1;
 
-  if (resource->kind >= SST_N_RESOURCE_KINDS || !is_string (self, resource->label) ||
+  if (resource->kind >= SST_N_RESOURCE_KINDS || !sst_frame_is_string (self->frame, resource->label) ||
       !is_blob (self, resource->shape) || !is_blob (self, resource->shaders) ||
       !is_blob (self, resource->variables))
     return FALSE;
@@ -222,7 +212,8 @@ check_action (Checker *self, const void *element)
   const SstAction *action = element;
 
   if (action->kind >= SST_N_ACTION_KINDS || action->context >= self->frame->drivers->len ||
-      !is_string (self, action->function) || !is_string (self, action->debug_group) ||
+      !sst_frame_is_string (self->frame, action->function) ||
+      !sst_frame_is_string (self->frame, action->debug_group) ||
       (guint64) action->first_update + action->n_updates > self->frame->updates->len ||
       action->n_results > action->n_updates)
     return FALSE;
@@ -237,7 +228,7 @@ check_gap (Checker *self, const void *element)
 {
   const SstGap *gap = element;
 
-  return is_string (self, gap->function) && is_string (self, gap->reason) &&
+  return sst_frame_is_string (self->frame, gap->function) && sst_frame_is_string (self->frame, gap->reason) &&
          gap->action <= self->frame->actions->len;
 }
 

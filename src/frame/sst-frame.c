@@ -166,6 +166,15 @@ sst_frame_get_string (const SstFrame *self, guint32 id)
   return id == 0 ? "" : g_bytes_get_data (sst_frame_get_bytes (self, id), NULL);
 }
 
+gboolean
+sst_frame_is_string (const SstFrame *self, guint32 id)
+{
+  guint length = 0;
+  const char *text = id < self->blobs->len ? sst_frame_get_array (self, id, 1, &length) : NULL;
+
+  return id == 0 || (length > 0 && text[length - 1] == '\0');
+}
+
 const SstResource *
 sst_frame_get_resource (const SstFrame *self, guint32 id)
 {

@@ -80,6 +80,9 @@ const SstShape *sst_frame_get_shape (const SstFrame *self, guint32 resource);
 const SstAction *sst_frame_get_action (const SstFrame *self, guint index);
 const SstShader *sst_frame_find_shader (const SstFrame *self, const char *id);
 
+/* For an id from within a blob of uniforms, which the check of a loaded frame does not look into. */
+gboolean sst_frame_is_string (const SstFrame *self, guint32 id);
+
 /* One record of an action's state, as the struct that SstRecord names, or NULL. */
 const void *
 sst_frame_get_record (const SstFrame *self, const SstAction *action, SstRecord record, guint index);

@@ -80,7 +80,7 @@ const SstStateRow *sst_state_find_row (guint32 key, SstGroup *group);
 guint32 sst_state_row_get_key (const SstStateRow *row);
 void sst_state_row_get_default (const SstStateRow *row, guint32 words[SST_ROW_MAX_VALUES]);
 
-/* Copies the value of the row whose first name is `name` and that has no target, or else its default. */
+/* Copies a row's value, or else its default. The key of a row without a target is its first name. */
 void sst_state_get_value (GBytes *group, guint name, guint index, void *words);
 
 typedef struct

@@ -2,12 +2,15 @@ gl_sources = files(
   'sst-features.c',
   'sst-formats.c',
   'sst-gl.c',
+  'sst-pixel-store.c',
+  'sst-state-access.c',
   'sst-texels-fetch.c',
   'sst-texels-guard.c',
   'sst-texels-read.c',
   'sst-texels-samples.c',
   'sst-texels-write.c',
   'sst-texels.c',
+  'sst-uniforms.c',
 )
 
 gl_api_h = custom_target('gl-api',
@@ -16,6 +19,6 @@ gl_api_h = custom_target('gl-api',
   depend_files: generate_inputs,
 )
 
-gl_deps = [registry_dep, get_variable('frame_dep', common_dep), math_dep]
+gl_deps = [registry_dep, frame_dep, math_dep]
 gl_lib = static_library('sst-gl', gl_sources, gl_api_h, dependencies: gl_deps)
 gl_dep = declare_dependency(link_with: gl_lib, sources: gl_api_h, dependencies: gl_deps)

@@ -1,5 +1,10 @@
 replay_sources = files(
   'sst-egl.c',
+  'sst-link.c',
+  'sst-replay-ops.c',
+  'sst-replay-resources.c',
+  'sst-replay-state.c',
+  'sst-replay.c',
 )
 
 replay_deps = [gl_dep, get_variable('glsl_dep', common_dep), dependency('egl')]

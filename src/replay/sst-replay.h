@@ -56,6 +56,9 @@ gboolean sst_replay_bind (SstReplay *self, SstLink *const *links, guint n_links,
  * of an SST_OP_DRAW. */
 gboolean sst_replay_issue (SstReplay *self, const SstDraw *draw, GError **error);
 
+/* The same, but the caller vouches that the action's targets are not written, so no copy of them is kept. */
+gboolean sst_replay_probe (SstReplay *self, const SstDraw *draw, GError **error);
+
 /* Undoes what sst_replay_issue () wrote to the action's targets, storage buffers, images and counters;
  * seeking does that too. With `rectangle` (x, y, width, height) the caller vouches that the targets changed
  * only there. Bind again before the next issue. */

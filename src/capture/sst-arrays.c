@@ -1,0 +1,364 @@
+/* A draw's vertex arrays. Those in client memory become updates of a buffer that the frame keeps for their
+ * slot. */
+
+#include "config.h"
+
+#include <glib/gi18n-lib.h>
+#include <sys/mman.h>
+#include <unistd.h>
+
+#include "capture/sst-capture-private.h"
+#include "gl/sst-pixel-store.h"
+
+#define SLOT_BIT(slot) (G_GUINT64_CONSTANT (1) << (slot))
+
+/* clang-format off */
+#define OLD_ARRAY(A) GL_##A##_ARRAY, GL_##A##_ARRAY_STRIDE, GL_##A##_ARRAY_POINTER, GL_##A##_ARRAY_BUFFER_BINDING
+#define TYPED(A) OLD_ARRAY (A), GL_##A##_ARRAY_TYPE
+#define SIZED(A) TYPED (A), GL_##A##_ARRAY_SIZE
+
+/* By slot, from SST_SLOT_POSITION on. */
+static const struct
+{
+  GLenum enabled, stride, pointer, buffer, type, size;
+  guint fixed_size;
+  SstFetch fetch;
+} old_arrays[] = {
+  { SIZED (VERTEX) },
+  { TYPED (NORMAL), .fixed_size = 3, .fetch = SST_FETCH_NORMALIZED },
+  { SIZED (COLOR), .fetch = SST_FETCH_NORMALIZED },
+  { SIZED (SECONDARY_COLOR), .fetch = SST_FETCH_NORMALIZED },
+  { TYPED (FOG_COORD), .fixed_size = 1 },
+  { OLD_ARRAY (EDGE_FLAG), .fixed_size = 1 },
+  { SIZED (TEXTURE_COORD) },
+};
+/* clang-format on */
+
+typedef struct
+{
+  gboolean known;
+  gint64 first, last;
+} Range;
+
+gsize
+sst_array_get_element_size (const SstArray *array)
+{
+  gboolean packed = FALSE;
+  gsize size = sst_gl_type_get_size (array->format.type, &packed);
+
+  return packed ? size : size * (array->format.size == GL_BGRA ? 4 : array->format.size);
+}
+
+static int
+get_attribute_int (guint slot, GLenum name)
+{
+  int value = 0;
+
+  glGetVertexAttribiv (slot, name, &value);
+  return value;
+}
+
+static gboolean
+query_generic_array (SstInvocation *self, SstArray *array)
+{
+  guint slot = array->slot;
+  SstVertexArray *format = &array->format;
+
+  if (!get_attribute_int (slot, GL_VERTEX_ATTRIB_ARRAY_ENABLED))
+    return FALSE;
+
+  format->size = get_attribute_int (slot, GL_VERTEX_ATTRIB_ARRAY_SIZE);
+  format->type = get_attribute_int (slot, GL_VERTEX_ATTRIB_ARRAY_TYPE);
+  if (sst_has (self, 30, 30, "EXT_gpu_shader4") && get_attribute_int (slot, GL_VERTEX_ATTRIB_ARRAY_INTEGER))
+    format->fetch = SST_FETCH_INTEGER;
+  else if (sst_has (self, 41, 0, "ARB_vertex_attrib_64bit") &&
+           get_attribute_int (slot, GL_VERTEX_ATTRIB_ARRAY_LONG))
+    format->fetch = SST_FETCH_DOUBLE;
+  else if (get_attribute_int (slot, GL_VERTEX_ATTRIB_ARRAY_NORMALIZED))
+    format->fetch = SST_FETCH_NORMALIZED;
+  if (sst_has (self, 33, 30, "ARB_instanced_arrays"))
+    format->divisor = get_attribute_int (slot, GL_VERTEX_ATTRIB_ARRAY_DIVISOR);
+  array->buffer = get_attribute_int (slot, GL_VERTEX_ATTRIB_ARRAY_BUFFER_BINDING);
+
+  if (array->buffer != 0 && sst_has (self, 43, 31, "ARB_vertex_attrib_binding"))
+    {
+      guint binding = get_attribute_int (slot, GL_VERTEX_ATTRIB_BINDING);
+      GLint64 offset = 0;
+
+      glGetInteger64i_v (GL_VERTEX_BINDING_OFFSET, binding, &offset);
+      glGetIntegeri_v (GL_VERTEX_BINDING_STRIDE, binding, (int *) &format->stride);
+      array->pointer = offset + get_attribute_int (slot, GL_VERTEX_ATTRIB_RELATIVE_OFFSET);
+      return TRUE;
+    }
+
+  glGetVertexAttribPointerv (slot, GL_VERTEX_ATTRIB_ARRAY_POINTER, (void **) &array->pointer);
+  format->stride =
+      (gsize) get_attribute_int (slot, GL_VERTEX_ATTRIB_ARRAY_STRIDE) ?: sst_array_get_element_size (array);
+  return TRUE;
+}
+
+static gboolean
+query_old_array (SstArray *array)
+{
+  guint row = MIN (array->slot, SST_SLOT_TEXTURE_COORD) - SST_SLOT_POSITION;
+
+  if (array->slot >= SST_SLOT_TEXTURE_COORD)
+    glClientActiveTexture (GL_TEXTURE0 + array->slot - SST_SLOT_TEXTURE_COORD);
+  if (!glIsEnabled (old_arrays[row].enabled))
+    return FALSE;
+
+  array->buffer = sst_gl_get_int (old_arrays[row].buffer);
+  glGetPointerv (old_arrays[row].pointer, (void **) &array->pointer);
+  array->format.size =
+      old_arrays[row].size != 0 ? (guint) sst_gl_get_int (old_arrays[row].size) : old_arrays[row].fixed_size;
+  array->format.type = old_arrays[row].type != 0 ? sst_gl_get_int (old_arrays[row].type) : GL_UNSIGNED_BYTE;
+  array->format.fetch = old_arrays[row].fetch;
+  array->format.stride =
+      (gsize) sst_gl_get_int (old_arrays[row].stride) ?: sst_array_get_element_size (array);
+  return TRUE;
+}
+
+guint
+sst_query_arrays (SstInvocation *self, SstArray arrays[SST_N_SLOTS])
+{
+  guint n_generic = MIN (sst_gl_get_int (GL_MAX_VERTEX_ATTRIBS), SST_SLOT_POSITION), count = 0;
+  guint end = SST_SLOT_TEXTURE_COORD + sst_state_access_count (self->context->access, SST_INDEX_UNIT);
+
+  for (guint slot = 1; slot < n_generic; slot++)
+    {
+      arrays[count] = (SstArray){ slot };
+      count += query_generic_array (self, &arrays[count]);
+    }
+
+  if (sst_is_compat (self))
+    {
+      GLenum active = sst_gl_get_int (GL_CLIENT_ACTIVE_TEXTURE);
+
+      for (guint slot = SST_SLOT_POSITION + 1; slot < end; slot++)
+        {
+          arrays[count] = (SstArray){ slot };
+          count += query_old_array (&arrays[count]);
+        }
+      glClientActiveTexture (active);
+    }
+
+  /* Attribute 0 is the position, and wins over glVertexPointer. */
+  arrays[count] = (SstArray){ 0 };
+  if (query_generic_array (self, &arrays[count]))
+    return count + 1;
+  arrays[count].slot = SST_SLOT_POSITION;
+  return count + (sst_is_compat (self) && query_old_array (&arrays[count]));
+}
+
+guint32 *
+sst_read_indices (SstInvocation *self, GLenum type, gsize pointer, guint count)
+{
+  gsize size = sst_gl_type_get_size (type, NULL);
+  g_autofree guint8 *raw = NULL;
+  gint64 restart = -1;
+  guint32 *indices;
+
+  if (type != GL_UNSIGNED_BYTE && type != GL_UNSIGNED_SHORT && type != GL_UNSIGNED_INT)
+    return NULL;
+  raw = sst_read_memory (self, sst_buffer_get_bound (GL_ELEMENT_ARRAY_BUFFER), pointer, count * size);
+  indices = raw != NULL ? g_try_new0 (guint32, count) : NULL;
+  if (indices == NULL)
+    return NULL;
+
+  if (sst_has (self, 43, 30, "ARB_ES3_compatibility") && glIsEnabled (GL_PRIMITIVE_RESTART_FIXED_INDEX))
+    restart = G_MAXUINT32 >> (32 - 8 * size);
+  else if (sst_has (self, 31, 0, NULL) && glIsEnabled (GL_PRIMITIVE_RESTART))
+    glGetInteger64v (GL_PRIMITIVE_RESTART_INDEX, &restart);
+
+  for (guint i = 0; i < count; i++)
+    {
+      guint32 index = size == 1 ? raw[i] : size == 2 ? ((guint16 *) raw)[i] : ((guint32 *) raw)[i];
+
+      indices[i] = index == restart ? G_MAXUINT32 : index;
+    }
+  return indices;
+}
+
+/* The vertices that a draw fetches. It takes a pass over the indices, so it is found only when asked for. */
+static Range
+get_vertex_range (SstInvocation *self, const SstDraw *draw, gsize pointer, Range *found)
+{
+  g_autofree guint32 *indices = NULL;
+
+  if (found->known)
+    return *found;
+  *found = (Range){ TRUE, draw->first, (gint64) draw->first + draw->count - 1 };
+  if (draw->index_type == 0)
+    return *found;
+
+  *found = (Range){ TRUE, G_MAXINT32, -1 };
+  indices = sst_read_indices (self, draw->index_type, pointer, draw->count);
+  for (guint i = 0; indices != NULL && i < draw->count; i++)
+    if (indices[i] != G_MAXUINT32)
+      {
+        found->first = MIN (found->first, MAX ((gint64) indices[i] + draw->base_vertex, 0));
+        found->last = MAX (found->last, (gint64) indices[i] + draw->base_vertex);
+      }
+  return *found;
+}
+
+/* An enabled array that nothing reads may point to memory that is long gone. */
+static gboolean
+is_mapped (gsize start, gsize size)
+{
+  gsize page = start - start % getpagesize ();
+
+  return msync ((void *) page, start + size - page, MS_ASYNC) == 0;
+}
+
+static gboolean
+use_client_array (SstInvocation *self, SstArray *array, Range range)
+{
+  gsize size = sst_array_get_element_size (array), stride = array->format.stride,
+        count = range.last - range.first + 1;
+  gsize start = array->pointer + range.first * stride;
+  g_autofree guint8 *packed = NULL;
+
+  if (range.last < range.first || array->pointer == 0 || !is_mapped (start, (count - 1) * stride + size))
+    return FALSE;
+  packed = (range.last + 1) * size <= G_MAXINT32 ? g_try_malloc (count * size) : NULL;
+  if (packed == NULL)
+    {
+      sst_add_gap (self, _("It uses a client array over the limit of 2 GiB."));
+      return FALSE;
+    }
+
+  /* What lies between the elements is the program's own business. */
+  for (gsize i = 0; i < count; i++)
+    memcpy (packed + i * size, (const guint8 *) start + i * stride, size);
+  array->format.buffer =
+      sst_use_client_memory (self->capture, array->slot, range.first * size, packed, count * size);
+  array->format.stride = size;
+  self->capture->stale |= SST_GROUP_BIT (VERTEX_INPUT);
+  return TRUE;
+}
+
+static gboolean
+use_array (SstInvocation *self, SstArray *array, const SstDraw *draw, gsize indices, Range *vertices)
+{
+  SstObject *buffer =
+      array->buffer != 0 ? sst_object_get (self, SST_RESOURCE_BUFFER, array->buffer, 0) : NULL;
+  Range range = { FALSE, 0, 0 };
+
+  if (array->format.divisor != 0)
+    range = (Range){ TRUE, draw->base_instance,
+                     draw->base_instance + ((gint64) draw->instances - 1) / array->format.divisor };
+  else if (buffer == NULL || buffer->persistent)
+    range = get_vertex_range (self, draw, indices, vertices);
+  if (buffer == NULL)
+    return use_client_array (self, array, range);
+
+  array->format.offset = array->pointer;
+  array->format.buffer = sst_buffer_use (
+      self, array->buffer, array->pointer + range.first * array->format.stride,
+      MAX (range.last - range.first, 0) * array->format.stride + sst_array_get_element_size (array));
+  return array->format.buffer != 0;
+}
+
+static guint64
+get_wanted_slots (SstInvocation *self)
+{
+  const SstProgram *program = self->capture->stages[SST_STAGE_VERTEX];
+  guint64 slots = program != NULL ? program->attribute_mask : ~(SLOT_BIT (SST_SLOT_POSITION) - 1);
+
+  return sst_is_compat (self)
+             ? slots | SLOT_BIT (0) | SLOT_BIT (SST_SLOT_POSITION) | SLOT_BIT (SST_SLOT_EDGE_FLAG)
+             : slots;
+}
+
+void
+sst_fetch_vertex_values (SstInvocation *self, guint64 in_arrays)
+{
+  const SstProgram *program = self->capture->stages[SST_STAGE_VERTEX];
+
+  /* In the old pipeline attribute 0 has no current value. */
+  for (guint slot = sst_is_compat (self); program != NULL && slot < SST_SLOT_POSITION; slot++)
+    {
+      SstVertexValue value = { program->attribute_fetch[slot] };
+      double words[4] = { 0 };
+
+      if (!(program->attribute_mask & ~in_arrays & SLOT_BIT (slot)))
+        continue;
+      if (value.fetch == SST_FETCH_DOUBLE)
+        glGetVertexAttribLdv (slot, GL_CURRENT_VERTEX_ATTRIB, words);
+      else if (value.fetch == SST_FETCH_INTEGER)
+        glGetVertexAttribIiv (slot, GL_CURRENT_VERTEX_ATTRIB, (int *) words);
+      else
+        glGetVertexAttribfv (slot, GL_CURRENT_VERTEX_ATTRIB, (float *) words);
+      memcpy (value.words, words, sizeof words);
+      sst_state_append (self->capture->entries, SST_RECORD_VERTEX_VALUE, slot, &value, sizeof value);
+    }
+}
+
+/* The core profile refuses client memory, so there a pointer without a buffer points to nothing. */
+static gboolean
+allows_client_memory (SstInvocation *self)
+{
+  return self->context->features->api != SST_API_CORE;
+}
+
+static void
+fetch_arrays (SstInvocation *self, const SstDraw *draw, gsize indices)
+{
+  SstArray arrays[SST_N_SLOTS];
+  guint count = sst_query_arrays (self, arrays);
+  guint64 wanted = get_wanted_slots (self), in_arrays = 0;
+  Range vertices = { FALSE };
+
+  for (guint i = 0; i < count; i++)
+    {
+      /* A traced shader may keep alive an attribute that the driver dropped, so buffers are taken anyway. */
+      gboolean readable =
+          arrays[i].buffer != 0 || (wanted & SLOT_BIT (arrays[i].slot) && allows_client_memory (self));
+
+      if (arrays[i].buffer == 0)
+        self->capture->stale |= SST_GROUP_BIT (VERTEX_INPUT);
+      if (readable && use_array (self, &arrays[i], draw, indices, &vertices))
+        {
+          sst_state_append (self->capture->entries, SST_RECORD_VERTEX_ARRAY, arrays[i].slot,
+                            &arrays[i].format, sizeof (SstVertexArray));
+          in_arrays |= SLOT_BIT (arrays[i].slot);
+        }
+    }
+  sst_fetch_vertex_values (self, in_arrays);
+}
+
+static void
+fetch_indices (SstInvocation *self, SstDraw *draw, gsize pointer)
+{
+  guint buffer = sst_buffer_get_bound (GL_ELEMENT_ARRAY_BUFFER);
+  gsize size = draw->count * sst_gl_type_get_size (draw->index_type, NULL);
+
+  if (buffer != 0)
+    {
+      draw->first = pointer;
+      draw->index_buffer = sst_buffer_use (self, buffer, pointer, size);
+    }
+  else if (size > 0 && size <= G_MAXINT32 && is_mapped (pointer, size))
+    draw->index_buffer = sst_use_client_memory (self->capture, SST_N_SLOTS, 0, (const void *) pointer, size);
+
+  if (draw->index_buffer == 0)
+    draw->index_type = draw->count = 0;
+}
+
+void
+sst_fetch_vertex_input (SstInvocation *self, SstAction *action, gsize indices)
+{
+  SstCapture *capture = self->capture;
+  gboolean stale = (capture->stale & SST_GROUP_BIT (VERTEX_INPUT)) != 0;
+
+  capture->stale &= ~SST_GROUP_BIT (VERTEX_INPUT);
+  if (action->draw.index_type != 0)
+    fetch_indices (self, &action->draw, indices);
+  if (stale)
+    {
+      fetch_arrays (self, &action->draw, indices);
+      capture->state[SST_GROUP_VERTEX_INPUT] = sst_take_entries (capture);
+    }
+  action->state[SST_GROUP_VERTEX_INPUT] = capture->state[SST_GROUP_VERTEX_INPUT];
+}

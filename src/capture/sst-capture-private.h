@@ -1,0 +1,354 @@
+#pragma once
+
+#include "capture/sst-capture.h"
+#include "gl/sst-gl.h"
+#include "gl/sst-state-access.h"
+#include "gl/sst-texels.h"
+
+G_BEGIN_DECLS
+
+#define SST_GROUP_BIT(name) (1U << SST_GROUP_##name)
+#define SST_ALL_GROUPS ((1U << SST_N_ACTION_GROUPS) - 1)
+#define SST_RECORD_GROUPS                                                                                    \
+  (SST_GROUP_BIT (TARGETS) | SST_GROUP_BIT (VERTEX_INPUT) | SST_GROUP_BIT (TEXTURES) |                       \
+   SST_GROUP_BIT (BUFFERS))
+
+typedef struct _SstObject SstObject;
+typedef struct _SstProgram SstProgram;
+typedef struct _SstList SstList;
+typedef struct _SstPrimitive SstPrimitive;
+typedef struct _SstRule SstRule;
+
+/* What contexts share and no query gives. The tables are keyed by GL name. */
+typedef struct
+{
+  guint id;
+  GHashTable *compiled_texts; /* Shaders that got new source after their last compile: the old text. */
+  GHashTable *linked_texts;   /* Programs: a GPtrArray of SstSource. */
+  GHashTable *views;          /* Textures: the name of the one that owns their storage. */
+  GHashTable *lists;          /* SstList */
+} SstShareGroup;
+
+typedef struct
+{
+  SstStage stage;
+  char text[];
+} SstSource;
+
+struct _SstContext
+{
+  guint id;
+  SstShareGroup *share;
+  SstSurface draw, read;
+
+  /* Made at the first use, when the context is current. */
+  SstFeatures *features;
+  SstStateAccess *access;
+  SstTexels *texels;
+
+  GArray *errors; /* Taken from the driver, and still owed to the program. */
+  guint private_depth;
+  gboolean debug_output;
+
+  SstList *compiling;
+  SstPrimitive *primitive; /* Between glBegin and glEnd in a captured frame. */
+  guint list_base, list_depth;
+};
+
+struct _SstCapture
+{
+  SstFrame *frame;
+  GHashTable *drivers;  /* From a context's id to its index, plus one. */
+  GHashTable *objects;  /* SstObject, by share group, kind and name. */
+  GHashTable *programs; /* SstProgram, by share group and name. */
+  GPtrArray *all_objects;
+  GHashTable *gaps; /* The functions and reasons already reported. */
+  GArray *entries;  /* Scratch space for a group. */
+  guint32 scratch_buffers[SST_N_SLOTS + 1];
+
+  /* The state of the context that acted last, and the groups of it that calls may have changed since. */
+  guint context_id;
+  guint32 state[SST_N_ACTION_GROUPS];
+  guint stale;
+  SstProgram *stages[SST_N_STAGES];
+  gboolean for_compute;
+  guint target_uses;
+  SstObject *first_target;
+  SstAttachment first_picture;
+
+  guint next_update; /* The first that no action has taken. */
+  GString *debug_groups;
+  gboolean condition_failed;
+
+  /* The frame's image so far, while it has not been read. */
+  SstObject *image_object;
+  guint image_context_id;
+  gboolean has_drawn;
+};
+
+/* One call of the program's. */
+typedef struct
+{
+  SstContext *context;
+  SstCapture *capture; /* NULL outside a captured frame. */
+  SstCall *call;
+  const SstRule *rule;
+  guint index;
+} SstInvocation;
+
+/* A handler makes the program's call itself. */
+typedef void SstHandler (SstInvocation *self);
+
+/* sst-rules.c */
+
+typedef enum
+{
+  SST_RULE_TRACKED = 1 << 0, /* Its handler runs outside captured frames too. */
+  SST_RULE_OPEN = 1 << 1,    /* Its handler does not run within sst_private_begin () and _end (). */
+  SST_RULE_VERTEX = 1 << 2,  /* Likewise, and it runs between glBegin and glEnd too. */
+} SstRuleFlags;
+
+struct _SstRule
+{
+  const char *patterns;
+  SstHandler *handler;
+  guint touches; /* The groups of state that it may change. */
+  SstRuleFlags flags;
+  guint what; /* For the handler: a slot, or a kind of resource. */
+};
+
+const SstRule *sst_rule_find (SstFunction function);
+gboolean sst_function_matches (SstFunction function, const char *patterns);
+
+/* sst-context.c */
+
+#define SST_NO_ARGUMENT G_MININT64
+
+/* An integer or pointer argument by one of its names in the registry, which are separated by spaces. */
+gint64 sst_argument (const SstInvocation *self, const char *names, gint64 fallback);
+const char *sst_invocation_get_name (const SstInvocation *self);
+gboolean sst_has (const SstInvocation *self, guint gl, guint es, const char *extensions);
+gboolean sst_is_compat (const SstInvocation *self);
+
+/* Brackets our own GL calls, so that the program sees none of their errors or debug messages. */
+void sst_private_begin (SstContext *self);
+void sst_private_end (SstContext *self);
+
+/* Makes the program's call from within such a bracket. Returns FALSE if GL refused it. */
+gboolean sst_forward (SstInvocation *self);
+
+SstHandler sst_on_get_error;
+
+/* sst-capture.c */
+
+void sst_add_gap (SstInvocation *self, const char *reason);
+guint32 sst_take_entries (SstCapture *self);
+GBytes *sst_get_state (SstInvocation *self, SstGroup group);
+
+typedef enum
+{
+  SST_USES_TARGETS = 1 << 0, /* The draw framebuffer, and the state that guards it. */
+  SST_USES_SOURCES = 1 << 1, /* The read framebuffer. */
+  SST_USES_PIPELINE = 1 << 2,
+  SST_USES_COMPUTE = 1 << 3,
+  SST_USES_PIXEL = 1 << 4,
+  SST_USES_EVALUATORS = 1 << 5,
+} SstUses;
+
+/* Starts an action from the state as it is now, and reads the resources that it needs. */
+SstAction sst_snapshot (SstInvocation *self, SstActionKind kind, SstOp op, SstUses uses);
+void sst_add_action (SstInvocation *self, SstAction *action);
+
+/* Makes the program's call, and adds the action unless GL refused it. */
+gboolean sst_forward_action (SstInvocation *self, SstAction *action);
+void sst_undo_actions (SstCapture *self, guint n_kept);
+
+/* Reads the frame's image now if it is in `object`, which is about to change. */
+void sst_settle_image (SstInvocation *self, SstObject *object);
+
+SstHandler sst_on_unsupported, sst_on_enable, sst_on_debug_group, sst_on_condition;
+
+/* sst-objects.c */
+
+/* One of the program's buffers, textures, renderbuffers or windows, during one captured frame. */
+struct _SstObject
+{
+  guint share;
+  SstResourceKind kind;
+  guint64 name;
+  GLenum target;
+
+  guint32 resource;   /* 0 before its first use. */
+  gboolean redefined; /* Its storage may have another shape now. */
+  GArray *dirty;      /* SstRegions written since the last use, unless `all_dirty`. */
+  gboolean all_dirty;
+  gboolean deleted;
+  SstObject *parent; /* Of a view. */
+  SstShape *shape;
+
+  gboolean persistent;     /* Mapped, so that it changes with no call. */
+  gboolean shader_written; /* Then `shadow` tells nothing. */
+  guint8 *shadow;
+};
+
+GHashTable *sst_object_table_new (void);
+void sst_object_free (SstObject *self);
+
+/* `target` is a texture's, or 0 to ask the driver. A window's name is its surface's id. */
+SstObject *sst_object_get (SstInvocation *self, SstResourceKind kind, guint64 name, GLenum target);
+SstObject *sst_object_find (SstInvocation *self, SstResourceKind kind, guint64 name, GLenum target);
+void sst_object_forget (SstInvocation *self, SstObject *object);
+
+/* Notes a write that replay will not make; NULL is everywhere. */
+void sst_object_touch (SstCapture *capture, SstObject *object, const SstRegion *region);
+
+/* Brings the frame's copy up to date, and returns the resource, or 0 if the object has no storage. Of a
+ * persistent mapping, only the given range is looked at; size 0 is the rest. */
+guint32 sst_object_use (SstInvocation *self, SstObject *object);
+guint32 sst_buffer_use (SstInvocation *self, guint name, gsize offset, gsize size);
+
+/* Whether GL_GENERATE_MIPMAP is on, so that a write to one level changes the others. */
+gboolean sst_texture_makes_mipmaps (SstInvocation *self, SstObject *texture);
+
+/* Takes in levels that a mipmap generation has just made. */
+void sst_object_adopt_levels (SstInvocation *self, SstObject *object);
+
+/* Puts client memory in the buffer that the frame keeps for that slot. */
+guint32 sst_use_client_memory (SstCapture *self, guint slot, gsize offset, const void *data, gsize size);
+
+/* Copies from a buffer, or from client memory at `offset` if `name` is 0. Returns NULL on failure. */
+void *sst_read_memory (SstInvocation *self, guint name, gsize offset, gsize size);
+
+/* sst-queries.c */
+
+GLenum sst_texture_find_target (SstInvocation *self, guint name);
+guint sst_buffer_get_bound (GLenum target);
+gint64 sst_buffer_get_parameter (SstInvocation *self, guint name, GLenum parameter);
+guint32 sst_get_label (SstInvocation *self, GLenum identifier, guint name);
+
+typedef struct
+{
+  GLenum target;
+  guint name;
+} SstTextureBound;
+
+/* Binds a texture to the active unit, until the result, a g_auto, leaves scope. */
+SstTextureBound sst_texture_borrow (GLenum target, guint name);
+void sst_texture_give_back (SstTextureBound *before);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (SstTextureBound, sst_texture_give_back)
+
+/* The buffer or texture that a call names, directly or through a binding. */
+guint sst_call_get_buffer (SstInvocation *self, const char *direct, const char *through);
+SstObject *sst_call_get_texture (SstInvocation *self);
+
+/* The box that a call's level, offsets, sizes and cube face describe. What it does not give is everything. */
+SstRegion sst_call_get_region (SstInvocation *self);
+
+/* sst-writes.c */
+
+SstHandler sst_on_buffer_data, sst_on_buffer_write, sst_on_buffer_map, sst_on_pack, sst_on_texture_define,
+    sst_on_texture_write, sst_on_renderbuffer_define, sst_on_delete, sst_on_texture_view;
+
+/* sst-sources.c */
+
+SstHandler sst_on_shader_source, sst_on_compile, sst_on_link, sst_on_create_program, sst_on_delete_program,
+    sst_on_get_program_binary, sst_on_program_binary;
+
+/* sst-programs.c */
+
+struct _SstProgram
+{
+  guint64 key;
+  guint name;
+  guint32 resource;
+  guint stage_mask;
+  guint64 attribute_mask; /* By slot. */
+  guint8 attribute_fetch[SST_SLOT_POSITION];
+
+  GArray *variables;        /* SstVariable */
+  GArray *elements;         /* Of uniforms, in order. */
+  GHashTable *element_ids;  /* From a location to its element, plus one. */
+  GArray *counter_bindings; /* guint */
+  GArray *words;            /* guint32 */
+  guint32 uniforms;         /* Blob; 0 when `words` has changed. */
+  gboolean has_subroutines;
+};
+
+void sst_program_free (SstProgram *self);
+void sst_program_forget (SstInvocation *self, guint name);
+void sst_fetch_programs (SstInvocation *self, gboolean compute);
+SstHandler sst_on_uniform, sst_on_block_binding;
+
+/* sst-bindings.c */
+
+void sst_fetch_targets (SstInvocation *self, SstUses uses);
+void sst_fetch_textures (SstInvocation *self, gboolean compute);
+void sst_fetch_buffers (SstInvocation *self);
+guint32 sst_fetch_texture_parameters (SstInvocation *self, SstObject *texture);
+
+/* sst-arrays.c */
+
+/* An enabled vertex array. */
+typedef struct
+{
+  guint slot;
+  guint buffer; /* GL name, or 0 for client memory. */
+  gsize pointer;
+  SstVertexArray format;
+} SstArray;
+
+/* Returns how many of `arrays` it filled, with the position last. */
+guint sst_query_arrays (SstInvocation *self, SstArray arrays[SST_N_SLOTS]);
+gsize sst_array_get_element_size (const SstArray *array);
+
+/* Indices as 32-bit numbers, with G_MAXUINT32 for a restart; NULL on failure. */
+guint32 *sst_read_indices (SstInvocation *self, GLenum type, gsize pointer, guint count);
+
+/* Sets the vertex input of a draw. `indices` is the call's pointer or offset. */
+void sst_fetch_vertex_input (SstInvocation *self, SstAction *action, gsize indices);
+
+/* Appends the values of the attributes that the program reads, outside the mask of slots `in_arrays`. */
+void sst_fetch_vertex_values (SstInvocation *self, guint64 in_arrays);
+
+/* sst-draws.c, sst-transfers.c, sst-pixels.c */
+
+SstHandler sst_on_draw, sst_on_dispatch, sst_on_eval_mesh;
+SstHandler sst_on_clear, sst_on_blit, sst_on_copy_pixels, sst_on_copy_image, sst_on_copy_buffer,
+    sst_on_mipmap, sst_on_clear_texture, sst_on_clear_buffer_data, sst_on_stored_draw;
+SstHandler sst_on_pixels;
+
+typedef struct
+{
+  SstDraw draw;
+  gsize indices; /* The call's pointer or offset. */
+} SstDrawCall;
+
+/* The SstDrawCalls that a call of any drawing function makes; NULL if its indirect buffer cannot be read. */
+GArray *sst_list_draws (SstInvocation *self);
+
+/* Notes what a draw wrote by transform feedback. */
+void sst_touch_feedback (SstInvocation *self);
+
+/* The pixels that a call would unpack, with no padding. Returns NULL if they cannot be read. */
+GBytes *sst_unpack_pixels (SstInvocation *self, gsize pointer);
+
+/* sst-immediate.c */
+
+void sst_primitive_free (SstPrimitive *self);
+SstHandler sst_on_begin, sst_on_end, sst_on_rect, sst_on_attribute, sst_on_material, sst_on_evaluate,
+    sst_on_element;
+
+/* Turns one element of the arrays into the calls that would give the same vertex. */
+typedef void SstCallSink (SstInvocation *origin, SstCall *call);
+gboolean sst_emit_element (
+    SstInvocation *self, const SstArray *arrays, guint n_arrays, guint index, SstCallSink *sink);
+
+/* sst-lists.c */
+
+void sst_list_free (SstList *self);
+SstHandler sst_on_new_list, sst_on_end_list, sst_on_delete_lists, sst_on_call_lists;
+
+/* Takes a call that goes into the open list, and makes it. Returns FALSE for one that runs at once. */
+gboolean sst_list_take (SstInvocation *self);
+
+G_END_DECLS

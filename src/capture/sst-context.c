@@ -1,0 +1,237 @@
+/* A context of the program's: the way of each call to its handler, and the errors that the program is owed.
+ */
+
+#include "capture/sst-capture-private.h"
+
+/* A lost context answers every glGetError with an error. */
+#define MAX_ERROR_FLAGS 8
+
+static guint last_id;
+
+static SstShareGroup *
+new_share_group (void)
+{
+  SstShareGroup *share = g_rc_box_new (SstShareGroup);
+
+  share->id = ++last_id;
+  share->compiled_texts = g_hash_table_new_full (NULL, NULL, NULL, g_free);
+  share->linked_texts = g_hash_table_new_full (NULL, NULL, NULL, (GDestroyNotify) g_ptr_array_unref);
+  share->views = g_hash_table_new (NULL, NULL);
+  share->lists = g_hash_table_new_full (NULL, NULL, NULL, (GDestroyNotify) sst_list_free);
+  return share;
+}
+
+static void
+clear_share_group (gpointer data)
+{
+  SstShareGroup *share = data;
+
+  g_hash_table_unref (share->compiled_texts);
+  g_hash_table_unref (share->linked_texts);
+  g_hash_table_unref (share->views);
+  g_hash_table_unref (share->lists);
+}
+
+SstContext *
+sst_context_new (SstContext *share)
+{
+  SstContext *self = g_new0 (SstContext, 1);
+
+  self->id = ++last_id;
+  self->share = share != NULL ? g_rc_box_acquire (share->share) : new_share_group ();
+  self->errors = g_array_new (FALSE, FALSE, sizeof (GLenum));
+  return self;
+}
+
+void
+sst_context_free (SstContext *self)
+{
+  g_clear_pointer (&self->compiling, sst_list_free);
+  g_clear_pointer (&self->primitive, sst_primitive_free);
+  g_clear_pointer (&self->texels, sst_texels_free);
+  g_clear_pointer (&self->access, sst_state_access_free);
+  g_clear_pointer (&self->features, sst_features_free);
+  g_rc_box_release_full (self->share, clear_share_group);
+  g_array_unref (self->errors);
+  g_free (self);
+}
+
+void
+sst_context_set_surfaces (SstContext *self, const SstSurface *draw, const SstSurface *read)
+{
+  self->draw = draw != NULL ? *draw : (SstSurface){ 0 };
+  self->read = read != NULL ? *read : (SstSurface){ 0 };
+}
+
+gboolean
+sst_context_wants_all (const SstContext *self)
+{
+  return self->compiling != NULL || self->primitive != NULL || self->errors->len > 0;
+}
+
+gboolean
+sst_context_is_in_primitive (const SstContext *self)
+{
+  return self->primitive != NULL || self->compiling != NULL;
+}
+
+gint64
+sst_argument (const SstInvocation *self, const char *names, gint64 fallback)
+{
+  /* An alias may name its parameters otherwise. */
+  const SstFunctionInfo *info =
+      sst_function_get_info (sst_function_get_info (self->call->function)->canonical);
+
+  for (const char *name = names; *name != '\0';)
+    {
+      gsize length = strcspn (name, " ");
+
+      for (guint i = 0; i < info->n_parameters; i++)
+        if (strncmp (info->parameters[i].name, name, length) == 0 && info->parameters[i].name[length] == '\0')
+          return self->call->arguments[i].i;
+      name += length + (name[length] == ' ');
+    }
+  return fallback;
+}
+
+const char *
+sst_invocation_get_name (const SstInvocation *self)
+{
+  return sst_function_get_info (self->call->function)->name;
+}
+
+gboolean
+sst_has (const SstInvocation *self, guint gl, guint es, const char *extensions)
+{
+  return sst_features_has (self->context->features, gl, es, extensions);
+}
+
+gboolean
+sst_is_compat (const SstInvocation *self)
+{
+  return self->context->features->api == SST_API_COMPAT;
+}
+
+static guint
+take_errors (GLenum errors[MAX_ERROR_FLAGS])
+{
+  guint count = 0;
+
+  for (GLenum error; count < MAX_ERROR_FLAGS && (error = glGetError ()) != GL_NO_ERROR;)
+    errors[count++] = error;
+  return count;
+}
+
+/* Like a driver with one error flag, this keeps the oldest error and drops those that follow it. */
+static gboolean
+put_errors_aside (SstContext *self)
+{
+  GLenum errors[MAX_ERROR_FLAGS];
+  guint count = take_errors (errors);
+
+  if (self->errors->len == 0)
+    g_array_append_vals (self->errors, errors, count);
+  return count > 0;
+}
+
+void
+sst_on_get_error (SstInvocation *self)
+{
+  GArray *errors = self->context->errors;
+
+  if (errors->len == 0)
+    {
+      sst_call_invoke (self->call);
+      return;
+    }
+  put_errors_aside (self->context);
+  self->call->result.u = g_array_index (errors, GLenum, 0);
+  g_array_remove_index (errors, 0);
+}
+
+static void
+hush (SstContext *self)
+{
+  if (self->features == NULL)
+    {
+      self->features = sst_features_new ();
+      self->access = sst_state_access_new (self->features);
+      self->texels = sst_texels_new (self->features);
+    }
+
+  /* While a list is open, glDisable would go into it. */
+  self->debug_output = self->compiling == NULL && sst_features_has (self->features, 43, 32, "KHR_debug") &&
+                       glIsEnabled (GL_DEBUG_OUTPUT);
+  if (self->debug_output)
+    glDisable (GL_DEBUG_OUTPUT);
+}
+
+static void
+unhush (SstContext *self)
+{
+  GLenum ours[MAX_ERROR_FLAGS];
+
+  take_errors (ours);
+  if (self->debug_output)
+    glEnable (GL_DEBUG_OUTPUT);
+}
+
+void
+sst_private_begin (SstContext *self)
+{
+  if (self->private_depth++ > 0)
+    return;
+  put_errors_aside (self);
+  hush (self);
+}
+
+void
+sst_private_end (SstContext *self)
+{
+  if (--self->private_depth == 0)
+    unhush (self);
+}
+
+gboolean
+sst_forward (SstInvocation *self)
+{
+  gboolean refused;
+
+  unhush (self->context);
+  sst_call_invoke (self->call);
+  refused = put_errors_aside (self->context);
+  hush (self->context);
+  return !refused;
+}
+
+void
+sst_context_call (SstContext *context, SstCapture *capture, SstCall *call, guint index)
+{
+  SstInvocation self = { context, capture, call, sst_rule_find (call->function), index };
+  const SstRule *rule = self.rule;
+
+  if (context->compiling != NULL && sst_list_take (&self))
+    return;
+
+  if (capture != NULL && capture->context_id != context->id)
+    {
+      capture->context_id = context->id;
+      capture->stale = SST_ALL_GROUPS;
+    }
+
+  if (rule->handler == NULL ||
+      (context->primitive != NULL ? !(rule->flags & SST_RULE_VERTEX)
+                                  : capture == NULL && !(rule->flags & SST_RULE_TRACKED)))
+    sst_call_invoke (call);
+  else if (rule->flags & (SST_RULE_VERTEX | SST_RULE_OPEN))
+    rule->handler (&self);
+  else
+    {
+      sst_private_begin (context);
+      rule->handler (&self);
+      sst_private_end (context);
+    }
+
+  if (capture != NULL)
+    capture->stale |= rule->touches;
+}

@@ -1,0 +1,471 @@
+/* What the driver says of a linked program, and its uniforms' values. They are read whole at the program's
+ * first use; after that, only the locations that a call has set. */
+
+#include "config.h"
+
+#include <glib/gi18n-lib.h>
+
+#include "capture/sst-capture-private.h"
+#include "gl/sst-uniforms.h"
+
+#define MAX_NAME 1024
+
+typedef struct
+{
+  const SstUniformType *type;
+  int location;
+  guint place;
+  guint n_after; /* Further elements of its array. */
+} Element;
+
+void
+sst_program_free (SstProgram *self)
+{
+  g_array_unref (self->variables);
+  g_array_unref (self->elements);
+  g_hash_table_unref (self->element_ids);
+  g_array_unref (self->counter_bindings);
+  g_array_unref (self->words);
+  g_free (self);
+}
+
+static guint64
+make_key (SstInvocation *self, guint name)
+{
+  return (guint64) self->context->share->id << 32 | name;
+}
+
+static SstProgram *
+find_program (SstInvocation *self, guint name)
+{
+  guint64 key = make_key (self, name);
+
+  return g_hash_table_lookup (self->capture->programs, &key);
+}
+
+void
+sst_program_forget (SstInvocation *self, guint name)
+{
+  guint64 key = make_key (self, name);
+
+  if (!g_hash_table_remove (self->capture->programs, &key))
+    return;
+  memset (self->capture->stages, 0, sizeof self->capture->stages);
+  self->capture->stale |= SST_GROUP_BIT (PROGRAMS) | SST_RECORD_GROUPS;
+}
+
+static int
+get_program_int (guint program, GLenum name)
+{
+  int value = 0;
+
+  glGetProgramiv (program, name, &value);
+  return value;
+}
+
+static void
+add_variable (SstInvocation *self,
+              SstProgram *program,
+              SstVariableKind kind,
+              const char *name,
+              GLenum type,
+              guint count,
+              guint place)
+{
+  SstVariable variable = { kind, sst_frame_add_string (self->capture->frame, name), type, count, place };
+
+  g_array_append_val (program->variables, variable);
+}
+
+/* Returns the place of the new words. */
+static guint
+add_words (SstProgram *program, guint count)
+{
+  g_array_set_size (program->words, program->words->len + count);
+  return program->words->len - count;
+}
+
+static guint32 *
+get_words (SstProgram *program, guint place)
+{
+  return &g_array_index (program->words, guint32, place);
+}
+
+static gboolean
+strip_index (char *name)
+{
+  gboolean is_array = g_str_has_suffix (name, "[0]");
+
+  if (is_array)
+    name[strlen (name) - strlen ("[0]")] = '\0';
+  return is_array;
+}
+
+static void
+reflect_uniform (SstInvocation *self, SstProgram *program, guint index)
+{
+  char name[MAX_NAME] = "";
+  const SstUniformType *type;
+  GLenum gl_type = 0;
+  int count = 0, location;
+
+  glGetActiveUniform (program->name, index, sizeof name, NULL, &count, &gl_type, name);
+  location = glGetUniformLocation (program->name, name);
+  type = sst_uniform_type_find (gl_type);
+  if (location < 0)
+    return;
+  if (type == NULL)
+    {
+      sst_add_gap (self, _("Its program has a uniform of a type that capture does not know."));
+      return;
+    }
+
+  strip_index (name);
+  add_variable (self, program, SST_VARIABLE_UNIFORM, name, gl_type, count, program->words->len);
+  for (int i = 0; i < count; i++)
+    {
+      g_autofree char *element_name = i > 0 ? g_strdup_printf ("%s[%d]", name, i) : NULL;
+      Element element = { type, i > 0 ? glGetUniformLocation (program->name, element_name) : location,
+                          add_words (program, sst_uniform_type_count_words (type)), count - 1 - i };
+
+      sst_uniform_fetch (type, program->name, element.location, get_words (program, element.place));
+      g_array_append_val (program->elements, element);
+      g_hash_table_insert (program->element_ids, GINT_TO_POINTER (element.location),
+                           GUINT_TO_POINTER (program->elements->len));
+    }
+}
+
+static int
+count_resources (SstProgram *program, GLenum interface)
+{
+  int count = 0;
+
+  glGetProgramInterfaceiv (program->name, interface, GL_ACTIVE_RESOURCES, &count);
+  return count;
+}
+
+static int
+get_resource_int (SstProgram *program, GLenum interface, guint index, GLenum property)
+{
+  int value = 0;
+
+  glGetProgramResourceiv (program->name, interface, index, 1, &property, 1, NULL, &value);
+  return value;
+}
+
+static void
+add_block (SstInvocation *self, SstProgram *program, SstVariableKind kind, const char *name, int binding)
+{
+  guint place = add_words (program, 1);
+
+  add_variable (self, program, kind, name, 0, 1, place);
+  *get_words (program, place) = binding;
+}
+
+static void
+reflect_uniform_blocks (SstInvocation *self, SstProgram *program)
+{
+  for (int i = 0, count = get_program_int (program->name, GL_ACTIVE_UNIFORM_BLOCKS); i < count; i++)
+    {
+      char name[MAX_NAME] = "";
+      int binding = 0;
+
+      glGetActiveUniformBlockName (program->name, i, sizeof name, NULL, name);
+      glGetActiveUniformBlockiv (program->name, i, GL_UNIFORM_BLOCK_BINDING, &binding);
+      add_block (self, program, SST_VARIABLE_UNIFORM_BLOCK, name, binding);
+    }
+}
+
+static void
+reflect_interfaces (SstInvocation *self, SstProgram *program)
+{
+  gboolean has_outputs =
+      program->stage_mask & 1U << SST_STAGE_FRAGMENT && sst_has (self, 30, 0, "EXT_blend_func_extended");
+  char name[MAX_NAME] = "";
+
+  for (int i = 0, count = count_resources (program, GL_SHADER_STORAGE_BLOCK); i < count; i++)
+    {
+      glGetProgramResourceName (program->name, GL_SHADER_STORAGE_BLOCK, i, sizeof name, NULL, name);
+      add_block (self, program, SST_VARIABLE_STORAGE_BLOCK, name,
+                 get_resource_int (program, GL_SHADER_STORAGE_BLOCK, i, GL_BUFFER_BINDING));
+    }
+
+  for (int i = 0, count = count_resources (program, GL_ATOMIC_COUNTER_BUFFER); i < count; i++)
+    {
+      guint binding = get_resource_int (program, GL_ATOMIC_COUNTER_BUFFER, i, GL_BUFFER_BINDING);
+
+      g_array_append_val (program->counter_bindings, binding);
+    }
+
+  for (int i = 0, count = has_outputs ? count_resources (program, GL_PROGRAM_OUTPUT) : 0; i < count; i++)
+    {
+      int location = get_resource_int (program, GL_PROGRAM_OUTPUT, i, GL_LOCATION);
+
+      glGetProgramResourceName (program->name, GL_PROGRAM_OUTPUT, i, sizeof name, NULL, name);
+      strip_index (name);
+      if (location >= 0 && !g_str_has_prefix (name, "gl_"))
+        add_variable (self, program, SST_VARIABLE_OUTPUT, name,
+                      get_resource_int (program, GL_PROGRAM_OUTPUT, i, GL_TYPE),
+                      MAX (get_resource_int (program, GL_PROGRAM_OUTPUT, i, GL_LOCATION_INDEX), 0), location);
+    }
+}
+
+static void
+reflect_subroutines (SstInvocation *self, SstProgram *program, SstStage stage)
+{
+  int n_uniforms = 0;
+
+  glGetProgramStageiv (program->name, sst_stage_get_gl_type (stage), GL_ACTIVE_SUBROUTINE_UNIFORMS,
+                       &n_uniforms);
+  for (int i = 0; i < n_uniforms; i++)
+    {
+      char name[MAX_NAME] = "";
+      int count = 0;
+
+      glGetActiveSubroutineUniformName (program->name, sst_stage_get_gl_type (stage), i, sizeof name, NULL,
+                                        name);
+      glGetActiveSubroutineUniformiv (program->name, sst_stage_get_gl_type (stage), i, GL_UNIFORM_SIZE,
+                                      &count);
+      strip_index (name);
+      add_variable (self, program, SST_VARIABLE_SUBROUTINE, name, stage, count, add_words (program, count));
+      program->has_subroutines = TRUE;
+    }
+}
+
+static void
+reflect_attribute (SstInvocation *self, SstProgram *program, guint index)
+{
+  static const char *const built_in[] = { "gl_Vertex", "gl_Normal", "gl_Color", "gl_SecondaryColor",
+                                          "gl_FogCoord" };
+  char name[MAX_NAME] = "";
+  const SstUniformType *type;
+  GLenum gl_type = 0;
+  int count = 0, location;
+
+  glGetActiveAttrib (program->name, index, sizeof name, NULL, &count, &gl_type, name);
+  for (guint i = 0; i < G_N_ELEMENTS (built_in); i++)
+    if (g_str_equal (name, built_in[i]))
+      program->attribute_mask |= G_GUINT64_CONSTANT (1) << (SST_SLOT_POSITION + i);
+  if (g_str_has_prefix (name, "gl_MultiTexCoord"))
+    program->attribute_mask |= G_GUINT64_CONSTANT (1)
+                               << (SST_SLOT_TEXTURE_COORD +
+                                   (name[strlen (name) - 1] - '0') % SST_MAX_COORDINATE_SETS);
+
+  location = g_str_has_prefix (name, "gl_") ? -1 : glGetAttribLocation (program->name, name);
+  type = sst_uniform_type_find (gl_type);
+  if (location < 0 || type == NULL)
+    return;
+
+  strip_index (name);
+  add_variable (self, program, SST_VARIABLE_ATTRIBUTE, name, gl_type, count, location);
+  for (guint slot = location; slot < MIN (location + count * type->columns, SST_SLOT_POSITION); slot++)
+    {
+      program->attribute_mask |= G_GUINT64_CONSTANT (1) << slot;
+      program->attribute_fetch[slot] = type->scalar == SST_SCALAR_FLOAT          ? SST_FETCH_FLOAT
+                                       : sst_scalar_get_size (type->scalar) == 8 ? SST_FETCH_DOUBLE
+                                                                                 : SST_FETCH_INTEGER;
+    }
+}
+
+static void
+reflect (SstInvocation *self, SstProgram *program)
+{
+  for (int i = 0, count = get_program_int (program->name, GL_ACTIVE_UNIFORMS); i < count; i++)
+    reflect_uniform (self, program, i);
+  for (int i = 0, count = get_program_int (program->name, GL_ACTIVE_ATTRIBUTES); i < count; i++)
+    reflect_attribute (self, program, i);
+  if (sst_has (self, 31, 30, "ARB_uniform_buffer_object"))
+    reflect_uniform_blocks (self, program);
+  if (sst_has (self, 43, 31, "ARB_program_interface_query"))
+    reflect_interfaces (self, program);
+  for (guint stage = 0; stage < SST_N_STAGES && sst_has (self, 40, 0, "ARB_shader_subroutine"); stage++)
+    if (program->stage_mask & 1U << stage)
+      reflect_subroutines (self, program, stage);
+}
+
+static gboolean
+has_pipelines (SstInvocation *self)
+{
+  return sst_has (self, 41, 31, "ARB_separate_shader_objects EXT_separate_shader_objects");
+}
+
+static SstProgram *
+get_program (SstInvocation *self, guint name)
+{
+  GPtrArray *sources = g_hash_table_lookup (self->context->share->linked_texts, GUINT_TO_POINTER (name));
+  SstFrame *frame = self->capture->frame;
+  SstProgram *program = find_program (self, name);
+  SstResource resource = { SST_RESOURCE_PROGRAM, name };
+  g_autofree guint32 *shaders = NULL;
+
+  if (program != NULL || name == 0)
+    return program;
+  if (sources == NULL || sources->len == 0 || !get_program_int (name, GL_LINK_STATUS))
+    {
+      sst_add_gap (self, _("Its program has no GLSL text: it came from SPIR-V, or its last link failed."));
+      return NULL;
+    }
+
+  program = g_new0 (SstProgram, 1);
+  program->key = make_key (self, name);
+  program->name = name;
+  program->variables = g_array_new (FALSE, FALSE, sizeof (SstVariable));
+  program->elements = g_array_new (FALSE, FALSE, sizeof (Element));
+  program->element_ids = g_hash_table_new (NULL, NULL);
+  program->counter_bindings = g_array_new (FALSE, FALSE, sizeof (guint));
+  program->words = g_array_new (FALSE, TRUE, sizeof (guint32));
+  g_hash_table_insert (self->capture->programs, &program->key, program);
+
+  shaders = g_new (guint32, sources->len);
+  for (guint i = 0; i < sources->len; i++)
+    {
+      const SstSource *source = g_ptr_array_index (sources, i);
+
+      shaders[i] = sst_frame_add_shader (frame, source->stage, source->text);
+      program->stage_mask |= 1U << source->stage;
+    }
+  reflect (self, program);
+
+  resource.label = sst_get_label (self, GL_PROGRAM, name);
+  resource.shaders = sst_frame_add_data (frame, shaders, sources->len * sizeof *shaders);
+  resource.variables =
+      sst_frame_add_data (frame, program->variables->data, program->variables->len * sizeof (SstVariable));
+  resource.separable = has_pipelines (self) && get_program_int (name, GL_PROGRAM_SEPARABLE);
+  program->resource = sst_frame_add_resource (frame, &resource);
+  return program;
+}
+
+/* `role` is a shader type, or GL_ACTIVE_PROGRAM for the one that glUniform sets. */
+static guint
+get_program_in_use (SstInvocation *self, GLenum role)
+{
+  int name = sst_has (self, 20, 20, "ARB_shader_objects") ? sst_gl_get_int (GL_CURRENT_PROGRAM) : 0;
+  guint pipeline = name == 0 && has_pipelines (self) ? sst_gl_get_int (GL_PROGRAM_PIPELINE_BINDING) : 0;
+
+  if (pipeline != 0)
+    glGetProgramPipelineiv (pipeline, role, &name);
+  return name;
+}
+
+/* The choice of subroutines belongs to the context, so it is read each time. */
+static void
+fetch_subroutines (SstInvocation *self, SstProgram *program, SstStage stage)
+{
+  SstFrame *frame = self->capture->frame;
+  GLenum type = sst_stage_get_gl_type (stage);
+
+  for (guint v = 0; v < program->variables->len; v++)
+    {
+      const SstVariable *variable = &g_array_index (program->variables, SstVariable, v);
+
+      for (guint i = 0;
+           variable->kind == SST_VARIABLE_SUBROUTINE && variable->type == stage && i < variable->count; i++)
+        {
+          int location = glGetSubroutineUniformLocation (program->name, type,
+                                                         sst_frame_get_string (frame, variable->name));
+          char name[MAX_NAME] = "";
+          guint index = 0;
+
+          glGetUniformSubroutineuiv (type, location + i, &index);
+          glGetActiveSubroutineName (program->name, type, index, sizeof name, NULL, name);
+          *get_words (program, variable->place + i) = sst_frame_add_string (frame, name);
+          program->uniforms = 0;
+        }
+    }
+}
+
+static void
+check_assembly (SstInvocation *self, const char *extension, GLenum target, SstStage stage)
+{
+  if (self->capture->stages[stage] == NULL && sst_is_compat (self) && sst_has (self, 0, 0, extension) &&
+      glIsEnabled (target))
+    sst_add_gap (self, _("It runs an ARB assembly program, which capture does not follow."));
+}
+
+void
+sst_fetch_programs (SstInvocation *self, gboolean compute)
+{
+  SstCapture *capture = self->capture;
+
+  for (guint stage = 0; stage < SST_N_STAGES; stage++)
+    {
+      SstProgram *program = compute == (stage == SST_STAGE_COMPUTE)
+                                ? get_program (self, get_program_in_use (self, sst_stage_get_gl_type (stage)))
+                                : NULL;
+
+      if (program != NULL && !(program->stage_mask & 1U << stage))
+        program = NULL;
+      if (program != NULL && program->has_subroutines)
+        fetch_subroutines (self, program, stage);
+      if (program != capture->stages[stage])
+        capture->stale |= SST_RECORD_GROUPS & ~SST_GROUP_BIT (TARGETS);
+      capture->stages[stage] = program;
+    }
+
+  for (guint stage = 0; stage < SST_N_STAGES; stage++)
+    {
+      SstProgram *program = capture->stages[stage];
+
+      if (program == NULL)
+        continue;
+      if (program->uniforms == 0)
+        program->uniforms =
+            sst_frame_add_data (capture->frame, program->words->data, program->words->len * sizeof (guint32));
+      sst_state_append (capture->entries, SST_RECORD_PROGRAM, stage,
+                        &(SstProgramBinding){ program->resource, program->uniforms },
+                        sizeof (SstProgramBinding));
+    }
+
+  if (!compute)
+    {
+      check_assembly (self, "ARB_vertex_program", GL_VERTEX_PROGRAM_ARB, SST_STAGE_VERTEX);
+      check_assembly (self, "ARB_fragment_program", GL_FRAGMENT_PROGRAM_ARB, SST_STAGE_FRAGMENT);
+    }
+}
+
+void
+sst_on_uniform (SstInvocation *self)
+{
+  gint64 name = sst_argument (self, "program", SST_NO_ARGUMENT);
+  SstProgram *program;
+  const Element *first;
+  guint id;
+
+  if (!sst_forward (self))
+    return;
+  program =
+      find_program (self, name != SST_NO_ARGUMENT ? name : get_program_in_use (self, GL_ACTIVE_PROGRAM));
+  if (program == NULL)
+    return;
+  id = GPOINTER_TO_UINT (
+      g_hash_table_lookup (program->element_ids, GINT_TO_POINTER (sst_argument (self, "location", -1))));
+  if (id == 0)
+    return;
+
+  first = &g_array_index (program->elements, Element, id - 1);
+  for (gint64 i = 0, count = MIN (sst_argument (self, "count", 1), first->n_after + 1); i < count; i++)
+    sst_uniform_fetch (first->type, program->name, first[i].location, get_words (program, first[i].place));
+  program->uniforms = 0;
+  self->capture->stale |=
+      SST_GROUP_BIT (PROGRAMS) | (first->type->target != 0 ? SST_GROUP_BIT (TEXTURES) : 0);
+}
+
+void
+sst_on_block_binding (SstInvocation *self)
+{
+  gboolean is_uniform = sst_function_matches (self->call->function, "Uniform*");
+  SstProgram *program = sst_forward (self) ? find_program (self, self->call->arguments[0].u) : NULL;
+  guint index = 0;
+
+  for (guint i = 0; program != NULL && i < program->variables->len; i++)
+    {
+      const SstVariable *variable = &g_array_index (program->variables, SstVariable, i);
+
+      if (variable->kind == (is_uniform ? SST_VARIABLE_UNIFORM_BLOCK : SST_VARIABLE_STORAGE_BLOCK) &&
+          index++ == self->call->arguments[1].u)
+        {
+          *get_words (program, variable->place) = self->call->arguments[2].u;
+          program->uniforms = 0;
+        }
+    }
+}

@@ -1,0 +1,158 @@
+/* Calls that write to an object, or delete it, without being an action. */
+
+#include "capture/sst-capture-private.h"
+
+static void
+touch_buffer (SstInvocation *self, guint name, gint64 offset, gint64 size)
+{
+  SstObject *buffer = name != 0 ? sst_object_get (self, SST_RESOURCE_BUFFER, name, 0) : NULL;
+
+  if (buffer != NULL)
+    sst_object_touch (self->capture, buffer,
+                      size == SST_NO_ARGUMENT ? NULL : &(SstRegion){ .x = offset, .width = size });
+}
+
+void
+sst_on_buffer_data (SstInvocation *self)
+{
+  SstObject *buffer;
+
+  if (!sst_forward (self))
+    return;
+
+  /* Without data the contents are undefined, so a stream that orphans its buffer costs only what it writes.
+   */
+  buffer = sst_object_get (self, SST_RESOURCE_BUFFER, sst_call_get_buffer (self, "buffer", "target"), 0);
+  buffer->redefined = TRUE;
+  buffer->all_dirty = sst_argument (self, "data", 0) != 0;
+  g_array_set_size (buffer->dirty, 0);
+  self->capture->stale |= SST_RECORD_GROUPS;
+}
+
+void
+sst_on_buffer_write (SstInvocation *self)
+{
+  guint name = sst_call_get_buffer (self, "buffer", "target");
+  gint64 offset = sst_argument (self, "offset", 0), length = sst_argument (self, "length", SST_NO_ARGUMENT);
+
+  if (!sst_forward (self))
+    return;
+  if (length != SST_NO_ARGUMENT)
+    touch_buffer (self, name, sst_buffer_get_parameter (self, name, GL_BUFFER_MAP_OFFSET) + offset, length);
+  else
+    touch_buffer (self, name, offset, sst_argument (self, "size", 0));
+}
+
+void
+sst_on_buffer_map (SstInvocation *self)
+{
+  gint64 length = sst_argument (self, "length", SST_NO_ARGUMENT);
+  guint access = sst_argument (self, "access", 0);
+  gboolean writes = length == SST_NO_ARGUMENT
+                        ? access != GL_READ_ONLY
+                        : (access & (GL_MAP_WRITE_BIT | GL_MAP_FLUSH_EXPLICIT_BIT | GL_MAP_PERSISTENT_BIT)) ==
+                              GL_MAP_WRITE_BIT;
+
+  /* Nothing can use the buffer before it is unmapped. */
+  if (sst_forward (self) && writes)
+    touch_buffer (self, sst_call_get_buffer (self, "buffer", "target"), sst_argument (self, "offset", 0),
+                  length);
+}
+
+void
+sst_on_pack (SstInvocation *self)
+{
+  gboolean is_query = sst_argument (self, "id", 0) != 0;
+
+  if (sst_forward (self) &&
+      (is_query ? sst_has (self, 44, 0, "ARB_query_buffer_object") : sst_has (self, 21, 30, NULL)))
+    touch_buffer (self,
+                  sst_argument (self, "buffer",
+                                sst_buffer_get_bound (is_query ? GL_QUERY_BUFFER : GL_PIXEL_PACK_BUFFER)),
+                  0, SST_NO_ARGUMENT);
+}
+
+static void
+write_picture (SstInvocation *self, SstObject *object, gboolean redefines)
+{
+  SstRegion region = sst_call_get_region (self);
+  gboolean one_level = sst_argument (self, "level", SST_NO_ARGUMENT) != SST_NO_ARGUMENT;
+
+  sst_settle_image (self, object);
+  if (!sst_forward (self) || object == NULL)
+    return;
+  object->redefined |= redefines;
+  sst_object_touch (self->capture, object, one_level ? &region : NULL);
+}
+
+void
+sst_on_texture_define (SstInvocation *self)
+{
+  write_picture (self, sst_call_get_texture (self), TRUE);
+}
+
+void
+sst_on_texture_write (SstInvocation *self)
+{
+  write_picture (self, sst_call_get_texture (self), FALSE);
+}
+
+void
+sst_on_renderbuffer_define (SstInvocation *self)
+{
+  guint name = sst_argument (self, "renderbuffer", sst_gl_get_int (GL_RENDERBUFFER_BINDING));
+
+  write_picture (self, sst_object_find (self, SST_RESOURCE_RENDERBUFFER, name, 0), TRUE);
+}
+
+static gboolean
+is_view_or_parent (gpointer view, gpointer parent, gpointer name)
+{
+  return view == name || parent == name;
+}
+
+void
+sst_on_delete (SstInvocation *self)
+{
+  const GLuint *names = self->call->arguments[1].p;
+
+  for (gint64 i = 0; names != NULL && i < self->call->arguments[0].i; i++)
+    {
+      SstObject *object = self->capture != NULL && names[i] != 0
+                              ? sst_object_find (self, self->rule->what, names[i], 0)
+                              : NULL;
+
+      if (object != NULL)
+        sst_object_forget (self, object);
+      /* A view whose parent is gone is read as a texture of its own. */
+      if (self->rule->what == SST_RESOURCE_TEXTURE)
+        g_hash_table_foreach_remove (self->context->share->views, is_view_or_parent,
+                                     GUINT_TO_POINTER (names[i]));
+    }
+  sst_call_invoke (self->call);
+}
+
+void
+sst_on_texture_view (SstInvocation *self)
+{
+  GHashTable *views = self->context->share->views;
+  gpointer parent = GUINT_TO_POINTER (sst_argument (self, "origtexture", 0));
+  gpointer owner = g_hash_table_lookup (views, parent);
+  int level = 0, layer = 0;
+
+  if (!sst_forward (self))
+    return;
+
+  /* Offsets count from the storage's start, so a parent that is itself a part of it will not do. */
+  if (owner == NULL)
+    {
+      GLenum target = sst_texture_find_target (self, GPOINTER_TO_UINT (parent));
+      g_auto (SstTextureBound) before = sst_texture_borrow (target, GPOINTER_TO_UINT (parent));
+
+      glGetTexParameteriv (target, GL_TEXTURE_VIEW_MIN_LEVEL, &level);
+      glGetTexParameteriv (target, GL_TEXTURE_VIEW_MIN_LAYER, &layer);
+    }
+  if (level == 0 && layer == 0)
+    g_hash_table_insert (views, GUINT_TO_POINTER (sst_argument (self, "texture", 0)),
+                         owner != NULL ? owner : parent);
+}

@@ -1,0 +1,262 @@
+/* Links one of the frame's programs, as it was or with other texts, and gives it the original's uniforms. */
+
+#include "config.h"
+
+#include <glib/gi18n-lib.h>
+
+#include "common/sst-error.h"
+#include "gl/sst-uniforms.h"
+#include "replay/sst-replay-private.h"
+
+#define MAX_LOG 8192
+
+struct _SstLink
+{
+  SstReplay *replay;
+  guint32 resource;
+  guint name;
+  const SstVariable *variables;
+  guint n_variables;
+  int *locations;   /* By variable: a location or a block's index; -1 if this link lacks it. */
+  guint32 uniforms; /* The blob that it holds. */
+};
+
+guint
+sst_link_get_name (const SstLink *link)
+{
+  return link->name;
+}
+
+guint32
+sst_link_get_resource (const SstLink *link)
+{
+  return link->resource;
+}
+
+void
+sst_link_free (SstLink *link)
+{
+  glDeleteProgram (link->name);
+  g_free (link->locations);
+  g_free (link);
+}
+
+static char *
+rename_identifiers (const char *name, GHashTable *renames)
+{
+  GString *result = g_string_new (NULL);
+
+  while (*name != '\0')
+    {
+      gsize length = MAX (strcspn (name, ".[]"), 1);
+      g_autofree char *part = g_strndup (name, length);
+      const char *renamed = renames != NULL ? g_hash_table_lookup (renames, part) : NULL;
+
+      g_string_append (result, renamed != NULL ? renamed : part);
+      name += length;
+    }
+  return g_string_free (result, FALSE);
+}
+
+static gboolean
+attach_shader (SstLink *link, SstStage stage, const char *text, GError **error)
+{
+  guint shader = glCreateShader (sst_stage_get_gl_type (stage));
+  char log[MAX_LOG] = "";
+  int compiled = FALSE;
+
+  if (shader == 0)
+    {
+      g_set_error (error, SST_ERROR, SST_ERROR_UNSUPPORTED,
+                   _("The driver has no %s stage."), sst_stage_get_name (stage));
+      return FALSE;
+    }
+
+  glShaderSource (shader, 1, &text, NULL);
+  glCompileShader (shader);
+  glGetShaderiv (shader, GL_COMPILE_STATUS, &compiled);
+  if (!compiled)
+    {
+      g_autofree char *valid = NULL;
+
+      glGetShaderInfoLog (shader, sizeof log, NULL, log);
+      valid = g_utf8_make_valid (g_strchomp (log), -1);
+      g_set_error (error, SST_ERROR, SST_ERROR_SHADER,
+                   _("The driver refused a %s shader: %s"), sst_stage_get_name (stage), valid);
+    }
+  glAttachShader (link->name, shader);
+  glDeleteShader (shader);
+  return compiled;
+}
+
+static gboolean
+attach_shaders (SstLink *link, const SstLinkOptions *options, GError **error)
+{
+  const SstFrame *frame = link->replay->frame;
+  guint count;
+  const guint32 *indices = sst_frame_get_array (
+      frame, sst_frame_get_resource (frame, link->resource)->shaders, sizeof *indices, &count);
+
+  for (guint i = 0; i < count; i++)
+    {
+      const SstShader *shader = &g_array_index (frame->shaders, SstShader, indices[i]);
+
+      if (options->texts[shader->stage] == NULL && !(options->dropped_stages & 1U << shader->stage) &&
+          !attach_shader (link, shader->stage, sst_frame_get_string (frame, shader->text), error))
+        return FALSE;
+    }
+
+  for (guint stage = 0; stage < SST_N_STAGES; stage++)
+    for (const char *const *text = options->texts[stage]; text != NULL && *text != NULL; text++)
+      if (!(options->dropped_stages & 1U << stage) && !attach_shader (link, stage, *text, error))
+        return FALSE;
+  return TRUE;
+}
+
+static void
+bind_location (SstLink *link, const SstVariable *variable, const char *name)
+{
+  if (variable->kind == SST_VARIABLE_ATTRIBUTE)
+    glBindAttribLocation (link->name, variable->place, name);
+  else if (variable->kind == SST_VARIABLE_OUTPUT)
+    glBindFragDataLocationIndexed (link->name, variable->place, variable->count, name);
+}
+
+static int
+find_location (SstLink *link, const SstVariable *variable, const char *name)
+{
+  switch (variable->kind)
+    {
+    case SST_VARIABLE_UNIFORM:
+      return glGetUniformLocation (link->name, name);
+    case SST_VARIABLE_UNIFORM_BLOCK:
+      return glGetUniformBlockIndex (link->name, name);
+    case SST_VARIABLE_STORAGE_BLOCK:
+      /* On ES only the text can give a binding. */
+      return link->replay->features->api == SST_API_ES
+                 ? -1
+                 : (int) glGetProgramResourceIndex (link->name, GL_SHADER_STORAGE_BLOCK, name);
+    case SST_VARIABLE_SUBROUTINE:
+      return variable->type < SST_N_STAGES
+                 ? glGetSubroutineUniformLocation (link->name, sst_stage_get_gl_type (variable->type), name)
+                 : -1;
+    default:
+      return -1;
+    }
+}
+
+SstLink *
+sst_replay_link (SstReplay *self, guint32 program, const SstLinkOptions *options, GError **error)
+{
+  const SstResource *resource = sst_frame_get_resource (self->frame, program);
+  g_autoptr (GPtrArray) names = g_ptr_array_new_with_free_func (g_free);
+  g_autoptr (SstLink) link = g_new0 (SstLink, 1);
+  int linked = FALSE;
+
+  *link = (SstLink){ self, program, glCreateProgram (), .uniforms = SST_UNKNOWN };
+  link->variables =
+      sst_frame_get_array (self->frame, resource->variables, sizeof (SstVariable), &link->n_variables);
+  self->n_links++;
+  if (!attach_shaders (link, options, error))
+    return NULL;
+
+  for (guint i = 0; i < link->n_variables; i++)
+    {
+      g_ptr_array_add (names, rename_identifiers (sst_frame_get_string (self->frame, link->variables[i].name),
+                                                  options->renames));
+      bind_location (link, &link->variables[i], g_ptr_array_index (names, i));
+    }
+  if (resource->separable)
+    glProgramParameteri (link->name, GL_PROGRAM_SEPARABLE, GL_TRUE);
+  if (options->feedback != NULL)
+    glTransformFeedbackVaryings (link->name, g_strv_length ((char **) options->feedback), options->feedback,
+                                 GL_INTERLEAVED_ATTRIBS);
+
+  glLinkProgram (link->name);
+  glGetProgramiv (link->name, GL_LINK_STATUS, &linked);
+  if (!linked)
+    {
+      g_autofree char *valid = NULL;
+      char log[MAX_LOG] = "";
+
+      glGetProgramInfoLog (link->name, sizeof log, NULL, log);
+      valid = g_utf8_make_valid (g_strchomp (log), -1);
+      g_set_error (error, SST_ERROR, SST_ERROR_SHADER, _("The driver refused to link a program: %s"), valid);
+      return NULL;
+    }
+
+  link->locations = g_new (int, link->n_variables);
+  for (guint i = 0; i < link->n_variables; i++)
+    link->locations[i] = find_location (link, &link->variables[i], g_ptr_array_index (names, i));
+  return g_steal_pointer (&link);
+}
+
+/* A variable's words within a blob of uniforms, or NULL if they are not all there. */
+static const guint32 *
+get_words (SstLink *link, guint32 uniforms, const SstVariable *variable, gsize count)
+{
+  guint length = 0;
+  const guint32 *words = uniforms != SST_UNKNOWN
+                             ? sst_frame_get_array (link->replay->frame, uniforms, sizeof *words, &length)
+                             : NULL;
+
+  return count > 0 && variable->place + count <= length ? words + variable->place : NULL;
+}
+
+void
+sst_link_load_uniforms (SstLink *link, guint32 uniforms)
+{
+  for (guint i = 0; link->uniforms != uniforms && i < link->n_variables; i++)
+    {
+      const SstVariable *variable = &link->variables[i];
+      const SstUniformType *type =
+          variable->kind == SST_VARIABLE_UNIFORM ? sst_uniform_type_find (variable->type) : NULL;
+      gsize count = type != NULL ? (gsize) variable->count * sst_uniform_type_count_words (type) : 1;
+      const guint32 *words = get_words (link, uniforms, variable, count),
+                    *old = get_words (link, link->uniforms, variable, count);
+
+      if (link->locations[i] < 0 || words == NULL ||
+          (old != NULL && memcmp (old, words, count * sizeof *words) == 0))
+        continue;
+      if (type != NULL)
+        sst_uniform_apply (type, link->locations[i], variable->count, words);
+      else if (variable->kind == SST_VARIABLE_UNIFORM_BLOCK)
+        glUniformBlockBinding (link->name, link->locations[i], *words);
+      else if (variable->kind == SST_VARIABLE_STORAGE_BLOCK)
+        glShaderStorageBlockBinding (link->name, link->locations[i], *words);
+    }
+  link->uniforms = uniforms;
+}
+
+void
+sst_link_load_subroutines (SstLink *link, SstStage stage, guint32 uniforms)
+{
+  const SstFrame *frame = link->replay->frame;
+  GLenum type = sst_stage_get_gl_type (stage);
+  g_autofree guint *choices = NULL;
+  int count = 0;
+
+  for (guint v = 0; v < link->n_variables; v++)
+    {
+      const SstVariable *variable = &link->variables[v];
+      const guint32 *names = get_words (link, uniforms, variable, variable->count);
+
+      if (variable->kind != SST_VARIABLE_SUBROUTINE || variable->type != stage || link->locations[v] < 0 ||
+          names == NULL)
+        continue;
+      /* All locations are set at once, so start from the choices that the driver has made. */
+      if (choices == NULL)
+        {
+          glGetProgramStageiv (link->name, type, GL_ACTIVE_SUBROUTINE_UNIFORM_LOCATIONS, &count);
+          choices = g_new0 (guint, count + 1);
+          for (int i = 0; i < count; i++)
+            glGetUniformSubroutineuiv (type, i, &choices[i]);
+        }
+      for (guint i = 0; i < variable->count && link->locations[v] + i < (guint) count; i++)
+        if (sst_frame_is_string (frame, names[i]))
+          choices[link->locations[v] + i] =
+              glGetSubroutineIndex (link->name, type, sst_frame_get_string (frame, names[i]));
+    }
+  if (choices != NULL)
+    glUniformSubroutinesuiv (type, count, choices);
+}

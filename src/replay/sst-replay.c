@@ -1,0 +1,388 @@
+/* Where the replay is in the frame, and the way to any other action. */
+
+#include "config.h"
+
+#include <glib/gi18n-lib.h>
+
+#include "common/sst-error.h"
+#include "replay/sst-replay-private.h"
+
+typedef struct
+{
+  guint32 resource;
+  SstTexelsCopy *picture;
+  guint buffer;
+} Kept;
+
+static void
+clear_kept (gpointer data)
+{
+  Kept *kept = data;
+
+  g_clear_pointer (&kept->picture, sst_texels_copy_free);
+  glDeleteBuffers (1, &kept->buffer);
+}
+
+/* One context replays all of the program's, so it is of the kind that can do the most. */
+static SstApi
+choose_api (const SstFrame *frame)
+{
+  SstApi api = frame->drivers->len > 0 ? SST_API_ES : SST_API_COMPAT;
+
+  for (guint i = 0; i < frame->drivers->len; i++)
+    api = MIN (api, g_array_index (frame->drivers, SstDriver, i).api);
+  return api;
+}
+
+SstReplay *
+sst_replay_new (SstFrame *frame, GError **error)
+{
+  SstEgl *egl = sst_egl_new (choose_api (frame), error);
+  SstReplay *self;
+
+  if (egl == NULL)
+    return NULL;
+
+  self = g_new0 (SstReplay, 1);
+  self->frame = sst_frame_ref (frame);
+  self->egl = egl;
+  self->features = sst_features_new ();
+  self->access = sst_state_access_new (self->features);
+  self->texels = sst_texels_new (self->features);
+  self->stand_ins = g_new0 (SstStandIn, frame->resources->len + 1);
+  self->samplers = g_hash_table_new (NULL, NULL);
+  self->pass = 1;
+  self->kept_targets = g_array_new (FALSE, FALSE, sizeof (Kept));
+  self->kept_stores = g_array_new (FALSE, FALSE, sizeof (Kept));
+  g_array_set_clear_func (self->kept_targets, clear_kept);
+  g_array_set_clear_func (self->kept_stores, clear_kept);
+
+  glGenFramebuffers (G_N_ELEMENTS (self->framebuffers), self->framebuffers);
+  glGenVertexArrays (1, &self->vertex_array);
+  glPixelStorei (GL_UNPACK_ALIGNMENT, 1);
+  sst_replay_forget_state (self);
+  sst_replay_find_changing (self);
+  return self;
+}
+
+void
+sst_replay_free (SstReplay *self)
+{
+  g_array_unref (self->kept_targets);
+  g_array_unref (self->kept_stores);
+  for (guint id = 1; id <= self->frame->resources->len; id++)
+    g_clear_pointer (&self->stand_ins[id].link, sst_link_free);
+  g_free (self->stand_ins);
+  g_hash_table_unref (self->samplers);
+  sst_texels_free (self->texels);
+  sst_state_access_free (self->access);
+  sst_features_free (self->features);
+  sst_egl_free (self->egl);
+  sst_frame_unref (self->frame);
+  g_free (self);
+}
+
+const SstFrame *
+sst_replay_get_frame (SstReplay *self)
+{
+  return self->frame;
+}
+
+const SstFeatures *
+sst_replay_get_features (SstReplay *self)
+{
+  return self->features;
+}
+
+guint
+sst_replay_get_n_links (SstReplay *self)
+{
+  return self->n_links;
+}
+
+guint
+sst_replay_get_name (SstReplay *self, guint32 resource)
+{
+  SstStandIn *stand_in = sst_replay_make (self, resource, NULL);
+
+  return stand_in != NULL ? stand_in->name : 0;
+}
+
+static void
+use_as_window (SstReplay *self, guint32 resource)
+{
+  gpointer surface = self->stand_ins[resource].surface;
+
+  if (surface != NULL)
+    sst_egl_use_surfaces (self->egl, surface, surface);
+  self->applied[SST_GROUP_TARGETS] = SST_UNKNOWN;
+}
+
+static void
+copy_buffer (SstReplay *self, guint32 resource, guint from, guint to)
+{
+  glBindBuffer (GL_COPY_READ_BUFFER, from);
+  glBindBuffer (GL_COPY_WRITE_BUFFER, to);
+  glCopyBufferSubData (GL_COPY_READ_BUFFER, GL_COPY_WRITE_BUFFER, 0, 0,
+                       sst_frame_get_resource (self->frame, resource)->size);
+}
+
+typedef struct
+{
+  GArray *kept;
+  GError **error;
+} Keeping;
+
+static gboolean
+keep (SstReplay *self, guint32 resource, guint level, gpointer data)
+{
+  Keeping *keeping = data;
+  const SstShape *shape = sst_frame_get_shape (self->frame, resource);
+  Kept kept = { resource };
+
+  if (sst_frame_get_resource (self->frame, resource)->kind == SST_RESOURCE_BUFFER)
+    {
+      glGenBuffers (1, &kept.buffer);
+      glBindBuffer (GL_COPY_WRITE_BUFFER, kept.buffer);
+      glBufferData (GL_COPY_WRITE_BUFFER, sst_frame_get_resource (self->frame, resource)->size, NULL,
+                    GL_DYNAMIC_COPY);
+      copy_buffer (self, resource, self->stand_ins[resource].name, kept.buffer);
+    }
+  else
+    {
+      /* The action's own surfaces are current. */
+      kept.picture =
+          sst_texels_keep (self->texels, shape, self->stand_ins[resource].name, level, keeping->error);
+      if (kept.picture == NULL)
+        return FALSE;
+    }
+  g_array_append_val (keeping->kept, kept);
+  return TRUE;
+}
+
+static void
+restore (SstReplay *self, GArray *all, const int *rectangle)
+{
+  for (guint i = 0; i < all->len; i++)
+    {
+      const Kept *kept = &g_array_index (all, Kept, i);
+
+      if (kept->picture == NULL)
+        {
+          copy_buffer (self, kept->resource, kept->buffer, self->stand_ins[kept->resource].name);
+          continue;
+        }
+      use_as_window (self, kept->resource);
+      sst_texels_restore (self->texels, kept->picture, rectangle);
+      self->spoilt |= !sst_texels_can_keep (self->texels, sst_frame_get_shape (self->frame, kept->resource));
+      sst_replay_forget_state (self);
+    }
+}
+
+void
+sst_replay_rewind (SstReplay *self, const int *rectangle)
+{
+  if (self->targets_written)
+    restore (self, self->kept_targets, rectangle);
+  if (self->stores_written)
+    restore (self, self->kept_stores, NULL);
+  self->targets_written = self->stores_written = FALSE;
+}
+
+static gboolean
+issue (SstReplay *self, const SstDraw *draw, gboolean writes_targets, GError **error)
+{
+  const SstAction *action = sst_frame_get_action (self->frame, self->next);
+  gboolean rasterises = action->op <= SST_OP_BLIT;
+
+  self->spoilt |= !rasterises && action->op != SST_OP_DISPATCH;
+  if (writes_targets && rasterises && self->kept_targets->len == 0 &&
+      !sst_replay_foreach_written (self, action, TRUE, keep, &(Keeping){ self->kept_targets, error }))
+    {
+      g_array_set_size (self->kept_targets, 0);
+      return FALSE;
+    }
+  if (self->kept_stores->len == 0 &&
+      !sst_replay_foreach_written (self, action, FALSE, keep, &(Keeping){ self->kept_stores, error }))
+    {
+      g_array_set_size (self->kept_stores, 0);
+      return FALSE;
+    }
+
+  self->targets_written |= writes_targets;
+  self->stores_written = TRUE;
+  return sst_replay_run_op (self, action, draw, error);
+}
+
+gboolean
+sst_replay_issue (SstReplay *self, const SstDraw *draw, GError **error)
+{
+  return issue (self, draw, TRUE, error);
+}
+
+gboolean
+sst_replay_probe (SstReplay *self, const SstDraw *draw, GError **error)
+{
+  return issue (self, draw, FALSE, error);
+}
+
+static gboolean
+prepare (SstReplay *self, GError **error)
+{
+  const SstAction *action = sst_frame_get_action (self->frame, self->next);
+  const SstAction *last = sst_frame_get_action (self->frame, self->next - 1);
+  guint first = action != NULL ? action->first_update
+                : last != NULL ? last->first_update + last->n_updates
+                               : 0;
+
+  /* What was read after the last action, such as a window that none drew to, comes at the end. */
+  if (!self->prepared)
+    self->prepared = sst_replay_update (
+        self, first,
+        action != NULL ? action->n_updates - action->n_results : self->frame->updates->len - first, error);
+  return self->prepared;
+}
+
+static gboolean
+run_next (SstReplay *self, GError **error)
+{
+  const SstAction *action = sst_frame_get_action (self->frame, self->next);
+
+  if (!prepare (self, error) || !sst_replay_apply (self, action, NULL, 0, error) ||
+      !sst_replay_run_op (self, action, NULL, error))
+    {
+      g_prefix_error (error, _("Action %u cannot be replayed: "), self->next);
+      self->spoilt = TRUE;
+      return FALSE;
+    }
+  self->next++;
+  self->prepared = FALSE;
+  return TRUE;
+}
+
+static gboolean
+run_until (SstReplay *self, guint end, GError **error)
+{
+  if (end < self->next || self->spoilt)
+    self->targets_written = self->stores_written = FALSE;
+  sst_replay_rewind (self, NULL);
+  if (end == self->next && !self->spoilt)
+    return TRUE;
+
+  g_array_set_size (self->kept_targets, 0);
+  g_array_set_size (self->kept_stores, 0);
+  if (end < self->next || self->spoilt)
+    {
+      sst_replay_drop_generated (self);
+      self->pass++;
+      self->next = 0;
+      self->prepared = self->spoilt = FALSE;
+    }
+
+  sst_replay_forget_state (self);
+  while (self->next < end)
+    if (!run_next (self, error))
+      return FALSE;
+  return TRUE;
+}
+
+gboolean
+sst_replay_seek (SstReplay *self, guint action, GError **error)
+{
+  if (action >= self->frame->actions->len)
+    {
+      g_set_error (error, SST_ERROR, SST_ERROR_BAD_INPUT,
+                   ngettext ("There is no action %u: the frame has %u action, counted from 0.",
+                             "There is no action %u: the frame has %u actions, counted from 0.",
+                             self->frame->actions->len),
+                   action, self->frame->actions->len);
+      return FALSE;
+    }
+  return run_until (self, action, error) && prepare (self, error);
+}
+
+gboolean
+sst_replay_bind (SstReplay *self, SstLink *const *links, guint n_links, GError **error)
+{
+  gboolean applied;
+
+  if (self->spoilt && !sst_replay_seek (self, self->next, error))
+    return FALSE;
+
+  sst_replay_forget_state (self);
+  applied = sst_replay_apply (self, sst_frame_get_action (self->frame, self->next), links, n_links, error);
+  sst_replay_forget_state (self);
+  return applied;
+}
+
+SstImage *
+sst_replay_read_image (SstReplay *self, const SstAttachment *picture, GError **error)
+{
+  SstStandIn *stand_in = sst_replay_make (self, picture->resource, error);
+
+  if (stand_in == NULL)
+    return NULL;
+  use_as_window (self, picture->resource);
+  return sst_texels_read_image (self->texels, sst_frame_get_shape (self->frame, picture->resource),
+                                stand_in->name, picture->level, picture->layer, error);
+}
+
+GBytes *
+sst_replay_read (SstReplay *self, guint32 resource, SstRegion *region, GError **error)
+{
+  SstStandIn *stand_in = sst_replay_make (self, resource, error);
+  g_autofree void *data = NULL;
+  guint32 encoding;
+
+  if (stand_in == NULL)
+    return NULL;
+  use_as_window (self, resource);
+  if (sst_frame_get_resource (self->frame, resource)->kind != SST_RESOURCE_BUFFER)
+    return sst_texels_read (self->texels, sst_frame_get_shape (self->frame, resource), stand_in->name, region,
+                            &encoding, error);
+
+  data = g_malloc (region->width);
+  if (!sst_texels_read_buffer (self->texels, stand_in->name, region->x, region->width, data, error))
+    return NULL;
+  return g_bytes_new_take (g_steal_pointer (&data), region->width);
+}
+
+SstImage *
+sst_replay_render (SstReplay *self, GError **error)
+{
+  const SstFrame *frame = self->frame;
+  gboolean at_end = frame->image_actions == frame->actions->len;
+
+  if (frame->image.resource == 0)
+    {
+      g_set_error_literal (error, SST_ERROR, SST_ERROR_NOTHING,
+                           _("The frame drew to no colour target, so it has no image."));
+      return NULL;
+    }
+
+  /* The next action's uploads may go to the image. */
+  self->spoilt |= !at_end && self->next == frame->image_actions && self->prepared;
+  if (!run_until (self, frame->image_actions, error) || (at_end && !prepare (self, error)))
+    return NULL;
+  return sst_replay_read_image (self, &frame->image, error);
+}
+
+SstImage *
+sst_replay_render_action (SstReplay *self, guint action, GError **error)
+{
+  SstAttachment target;
+
+  if (!sst_replay_seek (self, action, error))
+    return NULL;
+  if (!sst_frame_get_color_target (self->frame, sst_frame_get_action (self->frame, action), &target))
+    {
+      g_set_error (error, SST_ERROR, SST_ERROR_NOTHING,
+                   _("Action %u has no colour target. Choose another action."), action);
+      return NULL;
+    }
+
+  /* It stays the current action, since a trace of it is likely to follow. */
+  if (!sst_replay_bind (self, NULL, 0, error) || !sst_replay_issue (self, NULL, error))
+    return NULL;
+  return sst_replay_read_image (self, &target, error);
+}
