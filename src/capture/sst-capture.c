@@ -87,6 +87,8 @@ get_driver (SstInvocation *self)
         .extensions = sst_frame_add_string (frame, features->extensions),
       };
 
+      if (features->version < 20 && features->api == SST_API_ES)
+        sst_add_gap (self, _("Capture does not follow OpenGL ES 1."));
       g_array_append_val (frame->drivers, driver);
       g_hash_table_insert (self->capture->drivers, key, GUINT_TO_POINTER (frame->drivers->len));
     }

@@ -24,9 +24,10 @@
 static const SstRule rules[] = {
   /* Drawing and writing that we do not follow, where a wider pattern below would match. */
   { "*NVX *SUN *IBM *SGIS *xOES *xvOES *APPLE *ATI *Bindless* Multicast* *Coverage*NV *MemEXT *MemNV TexStorageMem* TextureStorageMem* "
-    "*External* *Sparse* *Commitment* *Attribs[23]DEXT DrawTex* DrawCommands* *MeshTasks* ClearPixelLocalStorage* ClearColorI* "
+    "*External* *Sparse* *Commitment* *Attribs[23]DEXT DrawTex* DrawCommands* *MeshTasks* ClearColorI* "
     "Copy*Table CopyConvolution* ColorTable ColorSubTable Convolution* SeparableFilter2D ColorTableParameter* ShaderBinary SpecializeShader "
-    "UniformHandle* ProgramUniformHandle* UniformBufferEXT PixelMap*",
+    "UniformHandle* ProgramUniformHandle* UniformBufferEXT PixelMap* FramebufferTexture*Multi* *PixelLocalStorage* "
+    "ScissorExclusive* Viewport*NV DrawBuffersIndexedEXT",
     sst_on_unsupported, SST_ALL_GROUPS, VERTEX },
 
   /* What is tracked always. */
@@ -62,8 +63,8 @@ static const SstRule rules[] = {
   { "Generate*Mipmap*", sst_on_mipmap },
 
   /* Vertices. */
-  ATTRIBUTE ("Vertex[234P]*", POSITION),
-  ATTRIBUTE ("Color[34P][!o]*", COLOR),
+  ATTRIBUTE ("Vertex[234]* VertexP[234]*", POSITION),
+  ATTRIBUTE ("Color[34]* ColorP[34]*", COLOR),
   ATTRIBUTE ("SecondaryColor3* SecondaryColorP3*", SECONDARY_COLOR),
   ATTRIBUTE ("Normal3* NormalP3*", NORMAL),
   ATTRIBUTE ("TexCoord[1-4]* TexCoordP[1-4]* MultiTexCoord[1-4]* MultiTexCoordP[1-4]*", TEXTURE_COORD),
@@ -107,6 +108,7 @@ static const SstRule rules[] = {
   { "TexEnv[fi]* TexGen[dfi]* MultiTexEnv*EXT MultiTexGen*EXT", NULL, T (TEXTURE_ENVIRONMENT) },
   { "BlendFunc* BlendEquation*", NULL, T (BLEND) },
   { "StencilFunc StencilOp StencilMask ClearDepth", NULL, T (DEPTH_STENCIL) },
+  { "Viewport* Scissor* DepthRange*", NULL, T (VIEWPORT) },
   { "RasterPos* WindowPos*", NULL, T (PIXEL) },
   { "UseProgram UseProgramStages* BindProgramPipeline* UniformSubroutinesuiv", NULL, T (PROGRAMS) },
   { "BindTexture* BindMultiTextureEXT BindSampler* BindImageTexture* SamplerParameter*", NULL, T (TEXTURES) },
@@ -115,7 +117,7 @@ static const SstRule rules[] = {
   { "BindBuffers* BindBufferBase BindBufferRange BindBufferOffsetEXT", NULL, T (BUFFERS) },
   { "BindVertex* *VertexArray* VertexAttrib* VertexBinding* *VertexAttribArray *Pointer *PointerEXT *ClientState*", NULL, T (VERTEX_INPUT) },
   { "*Framebuffer*EXT *Framebuffer*OES DrawBuffers* ReadBuffer* DeleteProgramPipelinesEXT *ClientAttribDefaultEXT "
-    "Viewport* Scissor* DepthRange* ProgramStringARB Program*Parameter* BindProgramARB DeleteProgramsARB", NULL, SST_ALL_GROUPS },
+    "ProgramStringARB Program*Parameter* BindProgramARB DeleteProgramsARB", NULL, SST_ALL_GROUPS },
 };
 /* clang-format on */
 
