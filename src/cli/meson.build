@@ -11,6 +11,5 @@ cli_exe = executable('shaderstep-cli',
   'sst-trace-json.c',
   'sst-trace-text.c',
   dependencies: [debugger_dep, dependency('libpng')],
-  install: fs.exists('../debugger/sst-target.c') and fs.exists('../glsl/sst-trace.c'),
-  build_by_default: false,
+  install: true,
 )

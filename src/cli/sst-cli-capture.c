@@ -157,7 +157,6 @@ run_program (Run *run, const Options *options, GError **error)
   g_autoptr (SstLaunch) launch = sst_launch_new ((const char *const *) run->cli->arguments, NULL, NULL);
   g_autoptr (SstTarget) target = run->target = sst_target_launch (launch, error);
   g_autoptr (SstFrame) frame = NULL;
-  g_autofree char *ending = NULL;
   gboolean saved;
 
   if (target == NULL)
@@ -171,7 +170,11 @@ run_program (Run *run, const Options *options, GError **error)
   if (options->wait && !(saved && wait_for_end (target, run->cancellable)))
     sst_target_stop (target);
   else if (options->wait && sst_target_get_exit_status (target) != 0)
-    sst_text_complain ("%s", ending = sst_describe_ending (target));
+    {
+      g_autofree char *ending = sst_describe_ending (target);
+
+      sst_text_complain ("%s", ending);
+    }
   wait_for_end (target, NULL);
   return saved;
 }

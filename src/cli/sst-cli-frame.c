@@ -303,7 +303,6 @@ sst_cli_source (SstCli *self, GError **error)
   g_autoptr (SstFrame) frame =
       sst_cli_parse (self, NULL, 2, 2, FALSE, error) ? sst_cli_load (self, error) : NULL;
   const SstShader *shader = frame != NULL ? sst_frame_find_shader (frame, self->arguments[1]) : NULL;
-  g_autofree char *escaped = NULL;
   SstJson json = { 0 };
   const char *text;
 
@@ -323,6 +322,10 @@ sst_cli_source (SstCli *self, GError **error)
       sst_json_end_object (&json);
     }
   else
-    fputs (isatty (STDOUT_FILENO) ? escaped = sst_text_escape (text, TRUE) : text, stdout);
+    {
+      g_autofree char *escaped = isatty (STDOUT_FILENO) ? sst_text_escape (text, TRUE) : NULL;
+
+      fputs (escaped != NULL ? escaped : text, stdout);
+    }
   return TRUE;
 }

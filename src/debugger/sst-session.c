@@ -270,6 +270,16 @@ decode_cursor (GVariant *reply, GBytes *payload, GError **error)
   return trace != NULL ? sst_cursor_new (trace) : NULL;
 }
 
+/* Takes `cursor`. The old one lives until the views have let go of it. */
+static void
+set_cursor (SstSession *self, SstCursor *cursor)
+{
+  g_autoptr (SstCursor) old = self->cursor;
+
+  self->cursor = cursor;
+  notify (self, PROP_CURSOR);
+}
+
 static void
 on_traced (GObject *worker, GAsyncResult *result, gpointer data)
 {
@@ -277,7 +287,6 @@ on_traced (GObject *worker, GAsyncResult *result, gpointer data)
   SstSession *self = g_task_get_source_object (task);
   GError *error = NULL;
   g_autoptr (SstCursor) cursor = sst_worker_call_finish (result, &error);
-  g_autoptr (SstCursor) old = NULL;
 
   if (!g_cancellable_is_cancelled (g_task_get_cancellable (task)))
     {
@@ -288,9 +297,7 @@ on_traced (GObject *worker, GAsyncResult *result, gpointer data)
         }
       self->tracing = FALSE;
       self->where = self->wanted.where;
-      old = self->cursor;
-      self->cursor = g_steal_pointer (&cursor);
-      notify (self, PROP_CURSOR);
+      set_cursor (self, g_steal_pointer (&cursor));
     }
   conclude (task, error);
 }
@@ -305,9 +312,7 @@ go_to (SstSession *self, const Place *place, GAsyncReadyCallback callback, gpoin
   self->tracing = place->where.action == SST_WHERE_ANY || check_action (self, task, place->where.action);
   if (!self->tracing)
     {
-      g_autoptr (SstCursor) old = g_steal_pointer (&self->cursor);
-
-      notify (self, PROP_CURSOR);
+      set_cursor (self, NULL);
       return;
     }
 

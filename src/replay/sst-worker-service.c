@@ -31,6 +31,14 @@ unload (Service *self)
   g_clear_pointer (&self->renderer, g_free);
 }
 
+static SstTracer *
+get_tracer (Service *self)
+{
+  if (self->tracer == NULL)
+    self->tracer = sst_tracer_new (self->replay);
+  return self->tracer;
+}
+
 static void
 service_free (gpointer data)
 {
@@ -98,7 +106,6 @@ on_load (Service *self, GDBusMethodInvocation *call, GUnixFDList *fds, GVariant 
   if (self->replay == NULL)
     return fail (call, error);
 
-  self->tracer = sst_tracer_new (self->replay);
   self->renderer = g_utf8_make_valid ((const char *) glGetString (GL_RENDERER), -1);
   g_dbus_method_invocation_return_value (call, g_variant_new ("(s)", self->renderer));
   return G_DBUS_METHOD_INVOCATION_HANDLED;
@@ -153,7 +160,7 @@ on_trace (Service *self, GDBusMethodInvocation *call, GUnixFDList *fds, GVariant
   if (!sst_where_init_from_variant (&where, variant))
     return G_DBUS_METHOD_INVOCATION_UNHANDLED;
 
-  trace = sst_tracer_trace (self->tracer, &where, &found, &error);
+  trace = sst_tracer_trace (get_tracer (self), &where, &found, &error);
   if (trace == NULL)
     return fail (call, error);
   note_other_driver (self, sst_trace_get_info (trace));
@@ -166,7 +173,7 @@ on_prepare (Service *self, GDBusMethodInvocation *call, guint action, guint stag
 {
   g_autoptr (GError) error = NULL;
 
-  if (!sst_tracer_prepare (self->tracer, action, stage, &error))
+  if (!sst_tracer_prepare (get_tracer (self), action, stage, &error))
     return fail (call, error);
   g_dbus_method_invocation_return_value (call, g_variant_new ("(u)", sst_replay_get_n_links (self->replay)));
   return G_DBUS_METHOD_INVOCATION_HANDLED;
@@ -192,7 +199,8 @@ on_locate_vertices (
 {
   float viewport[4];
   g_autoptr (GError) error = NULL;
-  g_autoptr (GBytes) positions = sst_tracer_read_positions (self->tracer, action, instance, viewport, &error);
+  g_autoptr (GBytes) positions =
+      sst_tracer_read_positions (get_tracer (self), action, instance, viewport, &error);
   g_autoptr (GBytes) points = NULL;
 
   if (positions == NULL)

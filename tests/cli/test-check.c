@@ -1,0 +1,98 @@
+#include "support/sst-test.h"
+
+#define VERTEX "#version 330\nout vec2 uv;\nvoid main () { uv = vec2 (0.0); gl_Position = vec4 (0.0); }\n"
+#define FRAGMENT(type)                                                                                       \
+  "#version 330\nin " type " uv;\nout vec4 result;\nvoid main () { result = vec4 (uv.x); }\n"
+#define UNDECLARED "void main ()\n{\n  gl_FragColor = nothing;\n}\n"
+/* Mesa has this extension, and glslang does not know it. */
+#define MESA_ONLY "#version 130\n#extension GL_MESA_shader_integer_functions : require\nvoid main () {}\n"
+/* And the other way round. */
+#define GLSLANG_ONLY "#version 450\n#extension GL_NV_shader_sm_builtins : require\nvoid main () {}\n"
+
+typedef struct
+{
+  const char *name;
+  const char *files[2][2];
+  const char *option;
+  int status;
+  const char *output; /* A pattern for standard output followed by standard error. */
+} Row;
+
+static const Row rows[] = {
+  { "clean", { { "a.vert", VERTEX } }, NULL, 0, "^$" },
+  { "error", { { "a.frag", UNDECLARED } }, NULL, 1, "^a.frag:3:18: error: .*nothing" },
+  { "json",
+    { { "a.frag", UNDECLARED } },
+    "--json",
+    1,
+    "{\"file\": \"a.frag\", \"line\": 3, \"column\": 18, \"severity\": \"error\"" },
+  { "odd-text",
+    { { "a.frag", "\xef\xbb\xbf#version 120\r\n// caf\xe9\r\nvoid main () {}" } },
+    NULL,
+    0,
+    "^$" },
+  { "renumbered", { { "a.frag", "#line 100\n" UNDECLARED } }, NULL, 1, "^(a.frag:4:.*\n)+shaderstep-cli" },
+  { "links", { { "a.vert", VERTEX }, { "b.frag", FRAGMENT ("vec2") } }, NULL, 0, "^$" },
+  { "link-error", { { "a.vert", VERTEX }, { "b.frag", FRAGMENT ("vec3") } }, NULL, 1, "error: .*uv" },
+  { "driver-accepts",
+    { { "a.frag", MESA_ONLY } },
+    NULL,
+    0,
+    "^a.frag:2:\\d+: warning: .*this driver accepts it" },
+  { "driver-refuses",
+    { { "a.frag", GLSLANG_ONLY } },
+    NULL,
+    1,
+    "^a.frag:2:\\d+: error: .*GL_NV_shader_sm_builtins" },
+  { "unknown-stage", { { "a.txt", VERTEX } }, NULL, 2, "--stage" },
+  { "given-stage", { { "a.txt", VERTEX } }, "--stage=vertex", 0, "^$" },
+  { "missing", { { NULL } }, "gone.frag", 2, "gone.frag.*No such file" },
+  { "binary", { { NULL } }, "/dev/zero", 2, "not a text file" },
+};
+
+static void
+test_row (gconstpointer data)
+{
+  const Row *row = data;
+  g_autoptr (SstTestFolder) folder = sst_test_folder_new ();
+  g_autofree char *cli = sst_test_built ("src/cli/shaderstep-cli");
+  const char *argv[6] = { cli, "check" }, **next = &argv[2];
+  g_autoptr (SstTestRun) run = NULL;
+  g_autofree char *output = NULL;
+
+  for (guint i = 0; i < G_N_ELEMENTS (row->files) && row->files[i][0] != NULL; i++)
+    sst_test_folder_write (folder, *next++ = row->files[i][0], row->files[i][1], -1);
+  *next = row->option;
+
+  run = sst_test_run (sst_test_folder_path (folder, "."), argv);
+  output = g_strconcat (run->out, run->err, NULL);
+  sst_test_run_expect (run, row->status, NULL);
+  if (!g_regex_match_simple (row->output, output, 0, 0))
+    g_test_fail_printf ("“%s” does not match: %s", row->output, output);
+}
+
+static void
+test_no_driver (void)
+{
+  static const Row row = {
+    "", { { "a.frag", MESA_ONLY } }, NULL, 1, "(?s)^a.frag:2:\\d+: error: .*only glslang"
+  };
+
+  g_setenv ("__EGL_VENDOR_LIBRARY_FILENAMES", "", TRUE);
+  test_row (&row);
+  g_unsetenv ("__EGL_VENDOR_LIBRARY_FILENAMES");
+}
+
+int
+main (int argc, char **argv)
+{
+  g_test_init (&argc, &argv, NULL);
+  for (guint i = 0; i < G_N_ELEMENTS (rows); i++)
+    {
+      g_autofree char *path = g_strconcat ("/check/", rows[i].name, NULL);
+
+      g_test_add_data_func (path, &rows[i], test_row);
+    }
+  g_test_add_func ("/check/no-driver", test_no_driver);
+  return g_test_run ();
+}
