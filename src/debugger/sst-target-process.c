@@ -98,15 +98,21 @@ spawn_keeper (SstProcess *self, GError **error)
   return self->keeper != NULL;
 }
 
+/* A path that the loader would split is reached through a link. */
 static char *
 find_shim (SstProcess *self, GError **error)
 {
   g_autofree char *shim = sst_paths_find_private ("src/hook", SHIM_NAME, error);
-  g_autoptr (GFile) link = g_file_new_build_filename (self->folder, SHIM_NAME, NULL);
+  g_autofree char *link = g_build_filename (self->folder, SHIM_NAME, NULL);
 
   if (shim == NULL || strpbrk (shim, " :") == NULL)
     return g_steal_pointer (&shim);
-  return g_file_make_symbolic_link (link, shim, NULL, error) ? g_file_get_path (link) : NULL;
+  if (symlink (shim, link) == 0)
+    return g_steal_pointer (&link);
+
+  g_set_error (error, SST_ERROR, SST_ERROR_FAILED,
+               _("Cannot write in “%s”: %s."), self->folder, g_strerror (errno));
+  return NULL;
 }
 
 static void
@@ -159,20 +165,20 @@ explain_failure (
   if (folder != NULL && !g_file_test (launch->folder, G_FILE_TEST_IS_DIR))
     message =
         g_strdup_printf (_("The folder “%s” does not exist. Choose another to run the program in."), folder);
-  else if (path == NULL && g_error_matches (cause, G_SPAWN_ERROR, G_SPAWN_ERROR_NOENT))
+  else if (path == NULL)
     message = g_strdup_printf (
         _("The program “%s” was not found in PATH. Check its name, or give its path."), name);
-  else if (path != NULL && !g_file_test (path, G_FILE_TEST_EXISTS))
+  else if (!g_file_test (path, G_FILE_TEST_EXISTS))
     message = g_strdup_printf (_("The program “%s” was not found. Check its path."), name);
-  else if (g_error_matches (cause, G_SPAWN_ERROR, G_SPAWN_ERROR_ACCES))
+  else if (!g_file_test (path, G_FILE_TEST_IS_EXECUTABLE) || g_file_test (path, G_FILE_TEST_IS_DIR))
     message = g_strdup_printf (_("“%s” is not an executable file. Check its path and permissions."), name);
   else if (self->obstacle != NULL)
     message = g_strdup (self->obstacle);
-  else if (g_error_matches (cause, G_SPAWN_ERROR, G_SPAWN_ERROR_NOENT))
-    message =
-        g_strdup_printf (_("The interpreter or loader that “%s” names was not found. Install it."), name);
+  else
+    message = g_strdup_printf (_("%s. Check that the interpreter or loader that it names is installed."),
+                                  cause->message);
 
-  g_set_error_literal (error, SST_ERROR, SST_ERROR_BAD_INPUT, message != NULL ? message : cause->message);
+  g_set_error_literal (error, SST_ERROR, SST_ERROR_BAD_INPUT, message);
 }
 
 static char *

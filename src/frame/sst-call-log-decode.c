@@ -361,6 +361,18 @@ sst_call_log_dup_arguments_text (const SstCallLog *self, guint index)
 }
 
 char *
+sst_call_log_dup_result_text (const SstCallLog *self, guint index)
+{
+  GString *text = g_string_new (NULL);
+  SstLogCall call;
+
+  sst_call_log_read (self, index, &call);
+  if (call.has_result)
+    append_value (text, &call, call.n_arguments);
+  return g_string_free (text, FALSE);
+}
+
+char *
 sst_call_log_dup_text (const SstCallLog *self, guint index)
 {
   GString *text = g_string_new (sst_call_log_get_name (self, index));

@@ -46,6 +46,8 @@ GVariant *sst_call_log_dup_result (const SstCallLog *self, guint index);
 
 /* One line with long values shortened: `target = GL_TEXTURE_2D, texture = 3`. */
 char *sst_call_log_dup_arguments_text (const SstCallLog *self, guint index);
+/* Empty if the call has none. */
+char *sst_call_log_dup_result_text (const SstCallLog *self, guint index);
 /* The whole call: `glIsEnabled (cap = GL_BLEND) = GL_TRUE`. */
 char *sst_call_log_dup_text (const SstCallLog *self, guint index);
 

@@ -1,8 +1,3 @@
-if not is_variable('capture_lib')
-  hook_targets = []
-  subdir_done()
-endif
-
 shim_entries = custom_target('shim-entries',
   output: 'sst-shim-entries.c',
   command: generate_command,

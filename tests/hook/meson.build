@@ -1,7 +1,3 @@
-if not is_variable('capture_lib') or not is_variable('debugger_dep')
-  subdir_done()
-endif
-
 unsanitized = ['b_sanitize=none', 'b_coverage=false']
 egl_headers_dep = dependency('egl').partial_dependency(compile_args: true)
 

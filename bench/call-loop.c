@@ -1,0 +1,96 @@
+/* Prints the time of one cheap GL call, in nanoseconds: the least over many frames, which leaves out whatever
+ * else the machine is doing. It uses a core context, since RenderDoc takes no other. */
+
+#define GL_GLEXT_PROTOTYPES
+#include <GL/glx.h>
+#include <math.h>
+#include <stdio.h>
+#include <time.h>
+
+#define N_FRAMES 300
+#define N_ROUNDS 2000
+#define CALLS_PER_ROUND 5
+
+static Window
+open_window (Display *display)
+{
+  static const int wanted[] = { GLX_DOUBLEBUFFER, True, GLX_RED_SIZE, 8, None };
+  static const int version[] = { GLX_CONTEXT_MAJOR_VERSION_ARB, 3, GLX_CONTEXT_MINOR_VERSION_ARB, 3, None };
+  PFNGLXCREATECONTEXTATTRIBSARBPROC create =
+      (void *) glXGetProcAddress ((const GLubyte *) "glXCreateContextAttribsARB");
+  Window root = DefaultRootWindow (display);
+  int n_configs;
+  GLXFBConfig *configs = glXChooseFBConfig (display, DefaultScreen (display), wanted, &n_configs);
+  XVisualInfo *visual = glXGetVisualFromFBConfig (display, configs[0]);
+  XSetWindowAttributes attributes = { .colormap =
+                                          XCreateColormap (display, root, visual->visual, AllocNone) };
+  Window window = XCreateWindow (display, root, 0, 0, 64, 64, 0, visual->depth, InputOutput, visual->visual,
+                                 CWColormap | CWBorderPixel, &attributes);
+
+  XMapWindow (display, window);
+  glXMakeCurrent (display, window, create (display, configs[0], NULL, True, version));
+  XFree (visual);
+  XFree (configs);
+  return window;
+}
+
+static double
+get_nanoseconds (void)
+{
+  struct timespec now;
+
+  clock_gettime (CLOCK_MONOTONIC, &now);
+  return now.tv_sec * 1e9 + now.tv_nsec;
+}
+
+/* The calls that a renderer makes between its draws. */
+static double
+time_frame (const GLuint *textures, const GLuint *buffers)
+{
+  double start = get_nanoseconds ();
+
+  for (int i = 0; i < N_ROUNDS; i++)
+    {
+      glBindTexture (GL_TEXTURE_2D, textures[i % 2]);
+      glBindBuffer (GL_ARRAY_BUFFER, buffers[i % 2]);
+      glUniform4f (0, i, 0, 0, 1);
+      glEnable (GL_BLEND);
+      glDisable (GL_BLEND);
+    }
+  return (get_nanoseconds () - start) / (N_ROUNDS * CALLS_PER_ROUND);
+}
+
+int
+main (void)
+{
+  const char *text = "#version 330\nuniform vec4 place;\nvoid main () { gl_Position = place; }\n";
+  Display *display = XOpenDisplay (NULL);
+  GLuint textures[2], buffers[2];
+  double least = INFINITY;
+  Window window;
+
+  if (display == NULL)
+    {
+      fputs ("There is no X display. Run this under xvfb-run.\n", stderr);
+      return 1;
+    }
+
+  window = open_window (display);
+  glUseProgram (glCreateShaderProgramv (GL_VERTEX_SHADER, 1, &text));
+  glGenTextures (2, textures);
+  glGenBuffers (2, buffers);
+  for (int frame = 0; frame < N_FRAMES; frame++)
+    {
+      least = fmin (least, time_frame (textures, buffers));
+      glClear (GL_COLOR_BUFFER_BIT);
+      glXSwapBuffers (display, window);
+    }
+
+  if (glGetError () != GL_NO_ERROR)
+    {
+      fputs ("The driver refused a call.\n", stderr);
+      return 1;
+    }
+  printf ("nanoseconds per call: %f\n", least);
+  return 0;
+}
