@@ -213,20 +213,25 @@ fetch_layer (const Pass *pass, guint z, guint sample, guint8 *data)
 }
 
 static gboolean
-run_pass (const SstFeatures *features, const Pass *pass, guint8 *data, GError **error)
+run_pass (SstTexels *self, const Pass *pass, guint8 *data, GError **error)
 {
-  g_auto (SstGuard) guard = { features, pass->box->shape->target };
+  g_auto (SstGuard) guard = { self->features, pass->box->shape->target };
   const SstRegion *r = &pass->box->region;
   gsize layer_size = sst_format_get_size (pass->result, r->width, r->height, 1);
-  guint program = link_fetch (features, pass->box->shape->target, pass->fetched->number, error);
+  gboolean keeps = self->keeps_helpers && pass->box->shape->target == GL_TEXTURE_2D_MULTISAMPLE;
+  guint program = keeps ? self->fetch_programs[pass->fetched->number] : 0;
 
-  if (program == 0)
+  if (program == 0 &&
+      (program = link_fetch (self->features, pass->box->shape->target, pass->fetched->number, error)) == 0)
     return FALSE;
   if (pass->box->format->format == GL_DEPTH_STENCIL)
     sst_guard_set (&guard, SST_GUARD_TEXTURE_PARAMETER, GL_DEPTH_STENCIL_TEXTURE_MODE,
                    pass->aspect == SST_ASPECT_DEPTH ? GL_DEPTH_COMPONENT : GL_STENCIL_INDEX);
   glUseProgram (program);
-  glDeleteProgram (program);
+  if (keeps)
+    self->fetch_programs[pass->fetched->number] = program;
+  else
+    glDeleteProgram (program);
   for (guint sample = 0; sample < MAX (pass->box->shape->samples, 1); sample++)
     for (guint z = r->z; z < r->z + r->depth; z++, data += layer_size)
       fetch_layer (pass, z, sample, data);
@@ -288,7 +293,7 @@ sst_texels_fetch (SstTexels *self, const SstBox *box, const SstFormat *format, g
           aspect == SST_ASPECT_STENCIL ? sst_format_find (GL_RGBA32UI) : sst_format_get_wide (box->format);
 
       if (sst_format_get_aspects (box->format) & aspect)
-        done = run_pass (self->features, &(Pass){ box, lod, aspect, fetched, format }, data, error);
+        done = run_pass (self, &(Pass){ box, lod, aspect, fetched, format }, data, error);
     }
   restore (&saved);
   return done;

@@ -9,10 +9,6 @@ get_buffer_binding (guint target)
     {
     case GL_ARRAY_BUFFER:
       return GL_ARRAY_BUFFER_BINDING;
-    case GL_PIXEL_PACK_BUFFER:
-      return GL_PIXEL_PACK_BUFFER_BINDING;
-    case GL_PIXEL_UNPACK_BUFFER:
-      return GL_PIXEL_UNPACK_BUFFER_BINDING;
     case GL_SHADER_STORAGE_BUFFER:
       return GL_SHADER_STORAGE_BUFFER_BINDING;
     default:
@@ -149,31 +145,11 @@ sst_guard_make (SstGuard *self, SstGuardKind kind)
 void
 sst_guard_undo (SstGuard *self)
 {
+  if (self->has_store)
+    sst_pixel_store_restore (&self->store);
   while (self->n_entries > 0)
     apply (&self->entries[--self->n_entries]);
 }
-
-static const struct
-{
-  guint pack, unpack;
-  int value;
-  guint gl, es;
-  const char *extensions;
-} pixel_stores[] = {
-  { GL_PACK_ALIGNMENT, GL_UNPACK_ALIGNMENT, 1, 10, 20 },
-  { GL_PACK_ROW_LENGTH, GL_UNPACK_ROW_LENGTH, 0, 10, 30, "NV_pack_subimage" },
-  { GL_PACK_SKIP_ROWS, GL_UNPACK_SKIP_ROWS, 0, 10, 30, "NV_pack_subimage" },
-  { GL_PACK_SKIP_PIXELS, GL_UNPACK_SKIP_PIXELS, 0, 10, 30, "NV_pack_subimage" },
-  { GL_PACK_IMAGE_HEIGHT, 0, 0, 12, 0 },
-  { GL_PACK_SKIP_IMAGES, 0, 0, 12, 0 },
-  { 0, GL_UNPACK_IMAGE_HEIGHT, 0, 12, 30 },
-  { 0, GL_UNPACK_SKIP_IMAGES, 0, 12, 30 },
-  { GL_PACK_SWAP_BYTES, GL_UNPACK_SWAP_BYTES, 0, 10, 0 },
-  { GL_PACK_COMPRESSED_BLOCK_SIZE, GL_UNPACK_COMPRESSED_BLOCK_SIZE, 0, 42, 0,
-    "ARB_compressed_texture_pixel_storage" },
-  { GL_PACK_INVERT_MESA, 0, 0, 0, 0, "MESA_pack_invert" },
-  { GL_PACK_REVERSE_ROW_ORDER_ANGLE, 0, 0, 0, 0, "ANGLE_pack_reverse_row_order" },
-};
 
 static void
 reset_pixel_transfer (SstGuard *self)
@@ -193,16 +169,10 @@ sst_guard_plain_transfer (SstGuard *self, gboolean pack)
 {
   const SstFeatures *features = self->features;
 
-  for (guint i = 0; i < G_N_ELEMENTS (pixel_stores); i++)
-    {
-      guint name = pack ? pixel_stores[i].pack : pixel_stores[i].unpack;
-
-      if (name != 0 &&
-          sst_features_has (features, pixel_stores[i].gl, pixel_stores[i].es, pixel_stores[i].extensions))
-        sst_guard_set (self, SST_GUARD_PIXEL_STORE, name, pixel_stores[i].value);
-    }
-  if (sst_features_has (features, 21, 30, "ARB_pixel_buffer_object NV_pixel_buffer_object"))
-    sst_guard_set (self, SST_GUARD_BUFFER, pack ? GL_PIXEL_PACK_BUFFER : GL_PIXEL_UNPACK_BUFFER, 0);
+  self->store = sst_pixel_store_tighten (features, pack ? SST_PACK : SST_UNPACK);
+  self->has_store = TRUE;
+  if (pack && sst_features_has (features, 0, 0, "ANGLE_pack_reverse_row_order"))
+    sst_guard_set (self, SST_GUARD_PIXEL_STORE, GL_PACK_REVERSE_ROW_ORDER_ANGLE, FALSE);
   if (pack && sst_features_has (features, 30, 0, "ARB_color_buffer_float"))
     sst_guard_set (self, SST_GUARD_CLAMP_COLOR, GL_CLAMP_READ_COLOR, GL_FALSE);
   if (features->api == SST_API_COMPAT)

@@ -2,6 +2,7 @@
 
 #include "gl/sst-formats.h"
 #include "gl/sst-gl.h"
+#include "gl/sst-pixel-store.h"
 #include "gl/sst-texels.h"
 
 G_BEGIN_DECLS
@@ -9,7 +10,10 @@ G_BEGIN_DECLS
 struct _SstTexels
 {
   const SstFeatures *features;
-  guint sample_programs[SST_NUMBER_UINT + 1]; /* Worker only. */
+  /* Worker only, by SstNumber. */
+  guint sample_programs[SST_NUMBER_UINT + 1];
+  guint fetch_programs[SST_NUMBER_UINT + 1]; /* For multisampled 2D textures. */
+  gboolean keeps_helpers;
 };
 
 typedef struct
@@ -35,7 +39,7 @@ typedef struct
 /* Fails unless the region lies within the level and the format is known. */
 gboolean
 sst_box_init (SstBox *box, const SstShape *shape, guint name, const SstRegion *region, GError **error);
-SstRegion sst_shape_get_whole_region (const SstShape *shape, guint level);
+
 gboolean sst_shape_is_texture (const SstShape *shape);
 guint sst_aspects_to_mask (SstAspects aspects);
 
@@ -74,6 +78,8 @@ typedef struct
 {
   const SstFeatures *features;
   guint texture_target;
+  gboolean has_store;
+  SstPixelStore store;
   guint n_entries;
   SstGuardEntry entries[64];
 } SstGuard;

@@ -252,14 +252,15 @@ read_samples (SstTexels *self, const SstBox *box, guint8 *data, GError **error)
   return TRUE;
 }
 
-/* Blocks, samples, and textures on a driver that cannot give a part of one, are read whole. */
+/* Blocks, samples that must be resolved, and textures on a driver that cannot give a part of one, are read
+ * whole. */
 static void
 grow (const SstFeatures *features, SstBox *box)
 {
   SstRegion whole = sst_shape_get_whole_region (box->shape, box->region.level);
   gboolean direct = has_get_image (features, box->shape);
 
-  if (box->format->format != 0 && box->shape->samples == 0 &&
+  if (box->format->format != 0 && (box->shape->samples == 0 || can_read_samples (features, box->shape)) &&
       (!direct || (box->name != 0 && can_get_sub_image (features, box->shape))))
     return;
   whole.aspects = box->region.aspects;

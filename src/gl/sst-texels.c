@@ -54,6 +54,12 @@ sst_texels_free (SstTexels *self)
   g_free (self);
 }
 
+void
+sst_texels_keep_helpers (SstTexels *self)
+{
+  self->keeps_helpers = TRUE;
+}
+
 gboolean
 sst_shape_is_texture (const SstShape *shape)
 {
@@ -95,13 +101,13 @@ sst_aspects_to_mask (SstAspects aspects)
          (aspects & SST_ASPECT_STENCIL ? GL_STENCIL_BUFFER_BIT : 0);
 }
 
-static const SstFormat *
-find_format (const SstShape *shape, const SstRegion *region)
+const SstFormat *
+sst_shape_find_format (const SstShape *shape, guint level, SstAspects aspects)
 {
   guint8 bits[4] = { shape->window.depth, shape->window.stencil };
 
-  if (shape->target != GL_FRAMEBUFFER_DEFAULT || region->aspects & SST_ASPECT_COLOR)
-    return sst_format_find (shape->levels[region->level].format);
+  if (shape->target != GL_FRAMEBUFFER_DEFAULT || aspects & SST_ASPECT_COLOR)
+    return sst_format_find (shape->levels[level].format);
   return sst_format_match (bits[0] > 24 && bits[1] > 0 ? SST_NUMBER_FLOAT : SST_NUMBER_UNORM, bits,
                            SST_FORMAT_DEPTH_STENCIL);
 }
@@ -121,7 +127,7 @@ sst_box_init (SstBox *box, const SstShape *shape, guint name, const SstRegion *r
       return FALSE;
     }
 
-  *box = (SstBox){ shape, name, find_format (shape, region), *region };
+  *box = (SstBox){ shape, name, sst_shape_find_format (shape, region->level, region->aspects), *region };
   if (box->format == NULL || (!sst_shape_is_texture (shape) && shape->target != GL_RENDERBUFFER &&
                               shape->target != GL_FRAMEBUFFER_DEFAULT))
     {

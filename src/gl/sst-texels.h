@@ -2,6 +2,7 @@
 
 #include "frame/sst-frame.h"
 #include "gl/sst-features.h"
+#include "gl/sst-formats.h"
 
 G_BEGIN_DECLS
 
@@ -19,6 +20,8 @@ typedef struct _SstTexels SstTexels;
 /* Borrows `features`. Freeing makes no GL call. */
 SstTexels *sst_texels_new (const SstFeatures *features);
 void sst_texels_free (SstTexels *self);
+/* Lets the reading calls keep helper objects too, which makes them faster. Worker only. */
+void sst_texels_keep_helpers (SstTexels *self);
 
 /* Asks the driver for an object's storage, with unsized formats resolved to what it chose. The caller gives a
  * window's size. For a buffer texture only levels[0].format is set. */
@@ -29,6 +32,9 @@ void sst_texels_describe_window (SstTexels *self, guint width, guint height, Sst
 guint sst_texture_target_get_binding (guint target);
 
 SstAspects sst_shape_get_aspects (const SstShape *shape, guint level);
+SstRegion sst_shape_get_whole_region (const SstShape *shape, guint level);
+/* The format of a level, or NULL. `aspects` chooses between a window's colour and its depth and stencil. */
+const SstFormat *sst_shape_find_format (const SstShape *shape, guint level, SstAspects aspects);
 
 /* `region->aspects` is all of the level's aspects, except for a window, where it is colour alone or its depth
  * and stencil. The region may grow to what the format can transfer, such as whole blocks. The bytes have the

@@ -1,10 +1,22 @@
 replay_sources = files(
+  'sst-driver-check.c',
   'sst-egl.c',
   'sst-link.c',
   'sst-replay-ops.c',
   'sst-replay-resources.c',
   'sst-replay-state.c',
   'sst-replay.c',
+  'sst-trace-compare.c',
+  'sst-trace-feedback.c',
+  'sst-trace-fragment.c',
+  'sst-trace-mirror.c',
+  'sst-trace-pixel.c',
+  'sst-trace-primitive.c',
+  'sst-trace-record.c',
+  'sst-trace-stores.c',
+  'sst-trace-subject.c',
+  'sst-trace-vertex.c',
+  'sst-tracer.c',
 )
 
 replay_deps = [gl_dep, get_variable('glsl_dep', common_dep), dependency('egl')]
@@ -26,7 +38,6 @@ worker_exe = executable('shaderstep-worker',
   'sst-worker-main.c',
   'sst-worker-service.c',
   dependencies: [replay_dep, worker_dbus_dep],
-  link_args: fs.exists('sst-tracer.c') and fs.exists('sst-driver-check.c') ? [] : ['-Wl,--unresolved-symbols=ignore-all', '-no-pie'],
   install: true,
   install_dir: pkglibdir,
 )

@@ -1,0 +1,184 @@
+#include "config.h"
+
+#include "replay/sst-tracer-private.h"
+
+#include <glib/gi18n-lib.h>
+#include <math.h>
+#include <string.h>
+
+#include "common/sst-error.h"
+
+SstMatch
+sst_match_both (SstMatch a, SstMatch b)
+{
+  return a == SST_MATCH_NONE || b == SST_MATCH_NONE ? SST_MATCH_NONE : a == SST_MATCH_EXACT ? b : a;
+}
+
+SstMatch
+sst_match_either (SstMatch a, SstMatch b)
+{
+  return a == SST_MATCH_EXACT || b == SST_MATCH_NONE ? a : b;
+}
+
+SstMatch
+sst_unverified (GError **error, const char *format, ...)
+{
+  va_list arguments;
+
+  va_start (arguments, format);
+  if (error != NULL)
+    *error = g_error_new_valist (SST_ERROR, SST_ERROR_FAILED, format, arguments);
+  va_end (arguments);
+  return SST_MATCH_NONE;
+}
+
+void
+sst_trace_set_verdict (SstTrace *trace, SstMatch match, GError *error)
+{
+  SstTraceInfo *info = sst_trace_get_info (trace);
+
+  info->match = match;
+  if (match == SST_MATCH_NONE && error != NULL)
+    info->unverified_because = g_strdup (error->message);
+  else if (match == SST_MATCH_NONE && sst_trace_is_truncated (trace))
+    info->unverified_because = g_strdup (_("The trace stops short of the shader’s results."));
+  else if (match == SST_MATCH_NONE)
+    info->unverified_because = g_strdup (_("The untouched shader gave other results than the traced one."));
+  g_clear_error (&error);
+}
+
+static void
+clear_leaf (gpointer data)
+{
+  SstLeaf *leaf = data;
+
+  g_free (leaf->name);
+  g_free (leaf->api_name);
+  sst_value_unref (leaf->value);
+}
+
+/* Values nest no deeper than the parser lets types. */
+static void
+add_leaves (GArray *leaves, const SstLeaf *at)
+{
+  const SstType *type = sst_value_get_type (at->value);
+
+  if (!sst_value_has_value (at->value))
+    return;
+  if (type->base != SST_BASE_STRUCT && type->base != SST_BASE_ARRAY)
+    {
+      SstLeaf leaf = { g_strdup (at->name), g_strdup (at->api_name), at->port, at->element,
+                       sst_value_ref (at->value) };
+
+      g_array_append_val (leaves, leaf);
+      return;
+    }
+  for (guint i = 0; i < sst_value_get_n_children (at->value); i++)
+    {
+      g_autoptr (SstValue) child = sst_value_dup_child (at->value, i);
+      const char *dot = type->base == SST_BASE_STRUCT ? "." : "";
+      g_autofree char *name = g_strconcat (at->name, dot, sst_value_get_name (child), NULL);
+      g_autofree char *api_name = g_strconcat (at->api_name, dot, sst_value_get_name (child), NULL);
+
+      add_leaves (leaves, &(SstLeaf){ name, api_name, at->port,
+                                      type->base == SST_BASE_ARRAY ? i : at->element, child });
+    }
+}
+
+GArray *
+sst_leaves_new (GPtrArray *outputs, const SstReflection *reflection)
+{
+  GArray *leaves = g_array_new (FALSE, FALSE, sizeof (SstLeaf));
+
+  g_array_set_clear_func (leaves, clear_leaf);
+  for (guint i = 0; i < outputs->len; i++)
+    {
+      char *name = (char *) sst_value_get_name (outputs->pdata[i]);
+      SstLeaf root = { name, name, .value = outputs->pdata[i] };
+
+      for (guint p = 0; p < reflection->n_outputs; p++)
+        if (strcmp (reflection->outputs[p].name, name) == 0)
+          root.port = &reflection->outputs[p];
+      if (root.port != NULL && root.port->is_instance && root.port->block != NULL)
+        root.api_name = (char *) root.port->block;
+      add_leaves (leaves, &root);
+    }
+  g_ptr_array_unref (outputs);
+  return leaves;
+}
+
+SstMatch
+sst_match_floats (const double *a, const double *b, guint n, SstPrecision precision)
+{
+  gboolean coarse = precision == SST_PRECISION_MEDIUM || precision == SST_PRECISION_LOW;
+  double largest = 0;
+
+  if (memcmp ((const guint8 *) a, (const guint8 *) b, n * sizeof *a) == 0)
+    return SST_MATCH_EXACT;
+  for (guint i = 0; i < n; i++)
+    if (isfinite (b[i]))
+      largest = MAX (largest, fabs (b[i]));
+  for (guint i = 0; i < n; i++)
+    if (a[i] != b[i] && !(isnan (a[i]) && isnan (b[i])) &&
+        !(fabs (a[i] - b[i]) <= ldexp (largest, coarse ? -8 : -16)))
+      return SST_MATCH_NONE;
+  return SST_MATCH_ROUNDING;
+}
+
+static double
+get_number (const guint32 *words, SstBase base)
+{
+  double wide;
+  float narrow;
+
+  if (base == SST_BASE_DOUBLE)
+    return *(double *) memcpy (&wide, words, sizeof wide);
+  return *(float *) memcpy (&narrow, words, sizeof narrow);
+}
+
+/* Components that the shader never wrote are undefined, and are left out. */
+static SstMatch
+compare_vector (SstValue *vector, const guint32 *theirs, SstPrecision precision)
+{
+  const SstType *type = sst_value_get_type (vector);
+  const guint32 *ours = sst_value_get_words (vector);
+  guint size = type->n_words / type->rows, n = 0;
+  gboolean same = TRUE;
+  double a[4], b[4];
+
+  for (guint i = 0; i < type->rows; i++, ours += size, theirs += size)
+    {
+      g_autoptr (SstValue) component =
+          type->rows > 1 ? sst_value_dup_child (vector, i) : sst_value_ref (vector);
+
+      if (!sst_value_has_value (component))
+        continue;
+      same = same && memcmp (ours, theirs, size * sizeof *ours) == 0;
+      a[n] = get_number (ours, type->base);
+      b[n++] = get_number (theirs, type->base);
+    }
+  if (same)
+    return SST_MATCH_EXACT;
+  if (type->base != SST_BASE_FLOAT && type->base != SST_BASE_DOUBLE)
+    return SST_MATCH_NONE;
+  return sst_match_both (SST_MATCH_ROUNDING, sst_match_floats (a, b, n, precision));
+}
+
+SstMatch
+sst_leaf_compare (const SstLeaf *leaf, const guint32 *words)
+{
+  const SstType *type = sst_value_get_type (leaf->value);
+  SstPrecision precision = sst_value_get_precision (leaf->value);
+  SstMatch match = SST_MATCH_EXACT;
+
+  if (type->columns == 1)
+    return compare_vector (leaf->value, words, precision);
+  for (guint i = 0; i < type->columns; i++)
+    {
+      g_autoptr (SstValue) column = sst_value_dup_child (leaf->value, i);
+
+      match = sst_match_both (match,
+                              compare_vector (column, words + i * type->n_words / type->columns, precision));
+    }
+  return match;
+}

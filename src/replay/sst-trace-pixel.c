@@ -1,0 +1,425 @@
+#include "config.h"
+
+#include "replay/sst-tracer-private.h"
+
+#include <glib/gi18n-lib.h>
+#include <math.h>
+
+#include "common/sst-error.h"
+
+#define MAX_IMAGE_UNITS 64
+
+/* A pixel of a picture, just before action `end`. */
+typedef struct
+{
+  SstAttachment picture;
+  int x, y;
+  guint end;
+} Pixel;
+
+/* What changed the pixel, other than a fragment. */
+typedef enum
+{
+  CHANGE_NONE,
+  CHANGE_DRAW, /* Perhaps: only running it tells. */
+  CHANGE_CLEAR,
+  CHANGE_MOVE,
+  CHANGE_OTHER,
+  CHANGE_UPLOAD,
+} Change;
+
+/* Returns FALSE if the scissor test is off. */
+static gboolean
+get_scissor (SstTracer *self, const SstAction *action, int box[4])
+{
+  sst_state_get_value (sst_frame_get_bytes (self->frame, action->state[SST_GROUP_VIEWPORT]), GL_SCISSOR_BOX,
+                       0, box);
+  return sst_tracer_get_state (self, action, SST_GROUP_VIEWPORT, GL_SCISSOR_TEST);
+}
+
+static gboolean
+is_within (gint64 value, gint64 start, gint64 size)
+{
+  return value >= start && value < start + size;
+}
+
+static gboolean
+passes_scissor (SstTracer *self, const SstAction *action, const Pixel *pixel)
+{
+  int box[4];
+
+  return !get_scissor (self, action, box) ||
+         (is_within (pixel->x, box[0], box[2]) && is_within (pixel->y, box[1], box[3]));
+}
+
+void
+sst_tracer_confine (SstTracer *self, const SstAction *action, guint x, guint y, int radius)
+{
+  Pixel pixel = { .x = x, .y = y };
+  int size = passes_scissor (self, action, &pixel) ? 2 * radius + 1 : 0;
+
+  glEnable (GL_SCISSOR_TEST);
+  glScissor (pixel.x - radius, pixel.y - radius, size, size);
+}
+
+void
+sst_tracer_mask_targets (void)
+{
+  glColorMask (FALSE, FALSE, FALSE, FALSE);
+  glDepthMask (FALSE);
+  glStencilMask (0);
+}
+
+/* Fragments that fail may change the stencil, and so let later ones of the same draw pass. */
+static gboolean
+failures_change_stencil (void)
+{
+  static const guint operations[] = { GL_STENCIL_FAIL, GL_STENCIL_PASS_DEPTH_FAIL, GL_STENCIL_BACK_FAIL,
+                                      GL_STENCIL_BACK_PASS_DEPTH_FAIL };
+
+  for (guint i = 0; i < G_N_ELEMENTS (operations) && glIsEnabled (GL_STENCIL_TEST); i++)
+    if (sst_gl_get_int (operations[i]) != GL_KEEP)
+      return TRUE;
+  return FALSE;
+}
+
+/* Whether any fragment of the current action passes all tests at the pixel. */
+static gboolean
+test_pixel (SstTracer *self, const SstAction *action, guint x, guint y, gboolean *passes, GError **error)
+{
+  guint target = self->features->api == SST_API_ES ? GL_ANY_SAMPLES_PASSED : GL_SAMPLES_PASSED;
+  guint query, n_samples = 0;
+  gboolean writes, done;
+
+  if (!sst_replay_bind (self->replay, NULL, 0, error))
+    return FALSE;
+  sst_tracer_confine (self, action, x, y, 0);
+  if (!(writes = failures_change_stencil ()))
+    sst_tracer_mask_targets ();
+  glGenQueries (1, &query);
+  glBeginQuery (target, query);
+  done = writes ? sst_replay_issue (self->replay, NULL, error) : sst_replay_probe (self->replay, NULL, error);
+  glEndQuery (target);
+  glGetQueryObjectuiv (query, GL_QUERY_RESULT, &n_samples);
+  glDeleteQueries (1, &query);
+  sst_replay_rewind (self->replay, (int[]){ x, y, 1, 1 });
+  *passes = n_samples > 0;
+  return done;
+}
+
+/* Views share their parent's texels. */
+static SstAttachment
+find_storage (SstTracer *self, SstAttachment picture)
+{
+  const SstResource *resource =
+      picture.resource != 0 ? sst_frame_get_resource (self->frame, picture.resource) : NULL;
+
+  if (resource != NULL && resource->parent != 0)
+    {
+      picture.resource = resource->parent;
+      picture.level += resource->first_level;
+      picture.layer += resource->first;
+    }
+  return picture;
+}
+
+static gboolean
+shows_picture (SstTracer *self, const SstAttachment *attachment, const Pixel *pixel)
+{
+  SstAttachment a = find_storage (self, *attachment), b = find_storage (self, pixel->picture);
+
+  return a.resource == b.resource && a.level == b.level && (a.layered || a.layer == b.layer);
+}
+
+static gboolean
+region_holds (
+    SstTracer *self, guint32 resource, const SstRegion *start, const SstRegion *size, const Pixel *pixel)
+{
+  SstAttachment a = find_storage (self, (SstAttachment){ resource, start->level, start->z });
+  SstAttachment b = find_storage (self, pixel->picture);
+
+  return a.resource == b.resource && a.level == b.level &&
+         is_within (b.layer, a.layer, MAX (size->depth, 1)) && is_within (pixel->x, start->x, size->width) &&
+         is_within (pixel->y, start->y, size->height);
+}
+
+static gboolean
+is_masked (SstTracer *self, const SstAction *action, guint draw_buffer)
+{
+  guint32 mask[4];
+
+  sst_state_get_value (sst_frame_get_bytes (self->frame, action->state[SST_GROUP_BLEND]), GL_COLOR_WRITEMASK,
+                       draw_buffer, mask);
+  /* A pass that writes only alpha, as some do to make a window opaque, did not make the pixel's colour. */
+  return !mask[0] && !mask[1] && !mask[2];
+}
+
+static gboolean
+writes_picture (SstTracer *self, const SstAction *action, const Pixel *pixel)
+{
+  if (!passes_scissor (self, action, pixel) ||
+      sst_tracer_get_state (self, action, SST_GROUP_RASTER, GL_RASTERIZER_DISCARD))
+    return FALSE;
+  for (guint i = 0; i < SST_MAX_COLOR_TARGETS; i++)
+    {
+      const SstAttachment *target = sst_frame_get_record (self->frame, action, SST_RECORD_COLOR_TARGET, i);
+
+      if (target != NULL && shows_picture (self, target, pixel) &&
+          (action->op != SST_OP_CLEAR_BUFFER || i == action->clear.draw_buffer) &&
+          (action->op == SST_OP_BLIT || !is_masked (self, action, i)))
+        return TRUE;
+    }
+  return FALSE;
+}
+
+static gboolean
+stores_to_picture (SstTracer *self, const SstAction *action, const Pixel *pixel)
+{
+  for (guint unit = 0; unit < MAX_IMAGE_UNITS; unit++)
+    {
+      const SstImageBinding *binding = sst_frame_get_record (self->frame, action, SST_RECORD_IMAGE, unit);
+
+      if (binding != NULL && binding->access != GL_READ_ONLY && shows_picture (self, &binding->image, pixel))
+        return TRUE;
+    }
+  return FALSE;
+}
+
+/* Maps the centre of a pixel along one axis of a blit, which may scale and mirror. */
+static gboolean
+unblit (const SstBlit *blit, guint axis, int *place)
+{
+  double start = blit->destination[axis], end = blit->destination[axis + 2];
+  double along = (*place + 0.5 - start) / (end - start);
+
+  if (!(along > 0 && along < 1))
+    return FALSE;
+  *place = floor (blit->source[axis] + along * ((double) blit->source[axis + 2] - blit->source[axis]));
+  return TRUE;
+}
+
+static gboolean
+is_inside_picture (SstTracer *self, const Pixel *pixel)
+{
+  const SstLevel *level =
+      &sst_frame_get_shape (self->frame, pixel->picture.resource)->levels[pixel->picture.level];
+
+  return is_within (pixel->x, 0, level->width) && is_within (pixel->y, 0, level->height);
+}
+
+/* Where a blit or a copy took the pixel from, if it wrote it. */
+static gboolean
+find_source (SstTracer *self, const SstAction *action, const Pixel *pixel, Pixel *source)
+{
+  const SstAttachment *read = sst_frame_get_record (self->frame, action, SST_RECORD_COLOR_SOURCE, 0);
+  const SstCopy *copy = &action->copy;
+
+  *source = *pixel;
+  if (action->op == SST_OP_BLIT)
+    {
+      if (!(action->blit.mask & GL_COLOR_BUFFER_BIT) || !writes_picture (self, action, pixel) ||
+          !unblit (&action->blit, 0, &source->x) || !unblit (&action->blit, 1, &source->y))
+        return FALSE;
+    }
+  else
+    {
+      if (!region_holds (self, copy->destination, &copy->to, &copy->from, pixel))
+        return FALSE;
+      source->x = (gint32) (pixel->x - copy->to.x + copy->from.x);
+      source->y = (gint32) (pixel->y - copy->to.y + copy->from.y);
+    }
+
+  if (action->op == SST_OP_COPY_IMAGE)
+    source->picture =
+        (SstAttachment){ copy->source, copy->from.level, pixel->picture.layer - copy->to.z + copy->from.z };
+  else if (read != NULL)
+    source->picture = *read;
+  else
+    return FALSE;
+  return source->picture.level < SST_MAX_LEVELS && is_inside_picture (self, source);
+}
+
+static Change
+find_change (SstTracer *self, const SstAction *action, const Pixel *pixel, Pixel *source)
+{
+  switch (action->skipped ? SST_N_OPS : action->op)
+    {
+    case SST_OP_DRAW:
+    case SST_OP_BEGIN_END:
+    case SST_OP_EVAL_MESH:
+    case SST_OP_PIXELS:
+      if (writes_picture (self, action, pixel))
+        return CHANGE_DRAW;
+      G_GNUC_FALLTHROUGH;
+    case SST_OP_DISPATCH:
+      return stores_to_picture (self, action, pixel) ? CHANGE_OTHER : CHANGE_NONE;
+    case SST_OP_CLEAR:
+    case SST_OP_CLEAR_BUFFER:
+      return (action->op == SST_OP_CLEAR ? action->clear.mask & GL_COLOR_BUFFER_BIT
+                                         : action->clear.buffer == GL_COLOR) &&
+                     writes_picture (self, action, pixel)
+                 ? CHANGE_CLEAR
+                 : CHANGE_NONE;
+    case SST_OP_BLIT:
+    case SST_OP_COPY_PIXELS:
+    case SST_OP_COPY_IMAGE:
+      return find_source (self, action, pixel, source) ? CHANGE_MOVE : CHANGE_NONE;
+    case SST_OP_MIPMAP:
+      return action->mipmap.resource == pixel->picture.resource && pixel->picture.level > action->mipmap.level
+                 ? CHANGE_OTHER
+                 : CHANGE_NONE;
+    default:
+      return CHANGE_NONE;
+    }
+}
+
+/* An update that was the picture's first use only brings what earlier frames left. */
+static Change
+find_update (SstTracer *self, const SstAction *action, const Pixel *pixel)
+{
+  for (guint i = action->n_updates; i-- > 0;)
+    {
+      const SstUpdate *update = &g_array_index (self->frame->updates, SstUpdate, action->first_update + i);
+
+      if (update->region.aspects & SST_ASPECT_COLOR &&
+          region_holds (self, update->resource, &update->region, &update->region, pixel))
+        return action->n_updates - i <= action->n_results ? CHANGE_OTHER : CHANGE_UPLOAD;
+    }
+  return CHANGE_NONE;
+}
+
+/* Walks back to the last action that surely replaced the pixel, which is left in `source->end`, and lists the
+ * draws since, the last first. */
+static Change
+list_draws (SstTracer *self, const Pixel *pixel, GArray *draws, Pixel *source)
+{
+  for (guint i = pixel->end; i-- > 0;)
+    {
+      const SstAction *action = sst_frame_get_action (self->frame, i);
+      Change change = find_change (self, action, pixel, source);
+
+      if (change == CHANGE_DRAW)
+        g_array_append_val (draws, i);
+      if (change <= CHANGE_DRAW)
+        change = find_update (self, action, pixel);
+      source->end = i;
+      if (change != CHANGE_NONE)
+        return change;
+    }
+  return CHANGE_NONE;
+}
+
+/* Seeking back replays the frame from its start, so the draws are tried going forwards: first those that the
+ * replay has yet to pass, and only if none of them wrote the pixel, the rest. */
+static gboolean
+find_last_writer (SstTracer *self, const Pixel *pixel, GArray *draws, int *writer, GError **error)
+{
+  guint n_ahead = 0;
+
+  while (n_ahead < draws->len && g_array_index (draws, guint, n_ahead) >= self->last_writer)
+    n_ahead++;
+  *writer = -1;
+  for (guint pass = 0; pass < 2 && *writer < 0; pass++)
+    for (guint i = pass == 0 ? n_ahead : draws->len; i-- > (pass == 0 ? 0 : n_ahead);)
+      {
+        guint index = g_array_index (draws, guint, i);
+        gboolean passes;
+
+        if (!sst_replay_seek (self->replay, index, error) ||
+            !test_pixel (self, sst_frame_get_action (self->frame, index), pixel->x, pixel->y, &passes, error))
+          return FALSE;
+        if (passes)
+          *writer = index;
+      }
+  if (*writer >= 0)
+    self->last_writer = *writer;
+  return TRUE;
+}
+
+static void
+explain (SstTracer *self, const SstWhere *where, Change change, guint index, GError **error)
+{
+  const char *call =
+      change != CHANGE_NONE
+          ? sst_frame_get_string (self->frame, sst_frame_get_action (self->frame, index)->function)
+          : NULL;
+
+  if (change == CHANGE_CLEAR)
+    g_set_error (
+        error, SST_ERROR, SST_ERROR_NOTHING,
+        _("Nothing drew pixel %u,%u after action %u (%s) cleared it. Choose a pixel that a draw covers."),
+           where->x, where->y, index, call);
+  else if (change == CHANGE_OTHER)
+    g_set_error (
+        error, SST_ERROR, SST_ERROR_NOTHING,
+        _("Pixel %u,%u comes from action %u (%s), not from a fragment’s colour. Look at that action."),
+           where->x, where->y, index, call);
+  else
+    g_set_error (
+        error, SST_ERROR, SST_ERROR_NOTHING,
+        _("Nothing in this frame drew pixel %u,%u: it comes from an upload or an earlier frame. Choose a "
+                   "pixel that a draw covers."),
+           where->x, where->y);
+}
+
+static gboolean
+find_start (SstTracer *self, const SstWhere *where, Pixel *pixel, GError **error)
+{
+  const SstLevel *level;
+
+  *pixel = (Pixel){ self->frame->image, MIN (where->x, G_MAXINT), MIN (where->y, G_MAXINT),
+                    self->frame->image_actions };
+  if (where->action != SST_WHERE_ANY)
+    {
+      pixel->end = where->action + 1;
+      if (!sst_frame_get_color_target (self->frame, sst_frame_get_action (self->frame, where->action),
+                                       &pixel->picture))
+        pixel->picture.resource = 0;
+    }
+  if (pixel->picture.resource == 0)
+    {
+      g_set_error_literal (error, SST_ERROR, SST_ERROR_NOTHING,
+                           _("There is no colour image to take a pixel from. Choose a draw."));
+      return FALSE;
+    }
+  if (is_inside_picture (self, pixel))
+    return TRUE;
+  level = &sst_frame_get_shape (self->frame, pixel->picture.resource)->levels[pixel->picture.level];
+  g_set_error (error, SST_ERROR, SST_ERROR_BAD_INPUT,
+               _("Pixel %u,%u is outside the image, which is %u × %u."), where->x, where->y, level->width,
+                  level->height);
+  return FALSE;
+}
+
+gboolean
+sst_tracer_find_writer (SstTracer *self, SstWhere *where, GError **error)
+{
+  Change change = CHANGE_MOVE;
+  Pixel pixel, source;
+
+  if (where->action != SST_WHERE_ANY && !where->follow &&
+      sst_frame_get_action (self->frame, where->action)->kind == SST_ACTION_DRAW)
+    return TRUE;
+  if (!find_start (self, where, &pixel, error))
+    return FALSE;
+
+  for (source = pixel; change == CHANGE_MOVE; pixel = source)
+    {
+      g_autoptr (GArray) draws = g_array_new (FALSE, FALSE, sizeof (guint));
+      int writer;
+
+      change = list_draws (self, &pixel, draws, &source);
+      if (!find_last_writer (self, &pixel, draws, &writer, error))
+        return FALSE;
+      if (writer >= 0)
+        {
+          where->action = writer;
+          where->follow = FALSE;
+          where->x = pixel.x;
+          where->y = pixel.y;
+          return TRUE;
+        }
+    }
+  explain (self, where, change, source.end, error);
+  return FALSE;
+}

@@ -1,0 +1,361 @@
+#include "config.h"
+
+#include "replay/sst-tracer-private.h"
+
+#include <glib/gi18n-lib.h>
+#include <string.h>
+
+#include "common/sst-error.h"
+
+/* Tessellation and geometry shaders. Transform feedback gives the untouched shader's vertices; those of one
+ * input primitive lie between the end of a draw that stops before it and the end of one that stops after it.
+ */
+
+typedef struct
+{
+  SstTracer *tracer;
+  SstSubject *subject;
+  const SstAction *action;
+  const SstWhere *where;
+  SstTrace *trace;
+  /* What the untouched shader gave. */
+  SstFeedback *feedback;
+  guint first;
+} Job;
+
+/* The vertices that make `n` primitives, or G_MAXUINT if the draw cannot be cut there. */
+static guint
+count_vertices (Job *job, guint64 n)
+{
+  static const struct
+  {
+    guint mode, each, extra;
+  } modes[] = {
+    { GL_POINTS, 1, 0 },
+    { GL_LINES, 2, 0 },
+    { GL_LINE_STRIP, 1, 1 },
+    { GL_TRIANGLES, 3, 0 },
+    { GL_TRIANGLE_STRIP, 1, 2 },
+    { GL_TRIANGLE_FAN, 1, 2 },
+    { GL_LINES_ADJACENCY, 4, 0 },
+    { GL_LINE_STRIP_ADJACENCY, 1, 3 },
+    { GL_TRIANGLES_ADJACENCY, 6, 0 },
+  };
+  const SstAction *action = job->action;
+
+  if (action->draw.index_type != 0 &&
+      (sst_tracer_get_state (job->tracer, action, SST_GROUP_RASTER, GL_PRIMITIVE_RESTART) ||
+       sst_tracer_get_state (job->tracer, action, SST_GROUP_RASTER, GL_PRIMITIVE_RESTART_FIXED_INDEX)))
+    return G_MAXUINT;
+  if (action->draw.mode == GL_PATCHES && job->subject->stage != SST_STAGE_GEOMETRY)
+    return MIN (n * sst_tracer_get_state (job->tracer, action, SST_GROUP_RASTER, GL_PATCH_VERTICES),
+                G_MAXUINT);
+  for (guint i = 0; i < G_N_ELEMENTS (modes); i++)
+    if (modes[i].mode == action->draw.mode)
+      return MIN (n * modes[i].each + modes[i].extra, G_MAXUINT);
+  return G_MAXUINT;
+}
+
+/* The draw up to the wanted instance and its first `n` primitives, as far as it can be cut; NULL for all of
+ * it. */
+static SstDraw *
+cut_draw (Job *job, guint n, SstDraw *draw)
+{
+  if (job->action->op != SST_OP_DRAW || job->subject->reflection->has_side_effects)
+    return NULL;
+  *draw = job->action->draw;
+  draw->instances = job->where->instance + 1;
+  draw->count = MIN (draw->count, count_vertices (job, n));
+  return draw;
+}
+
+static gboolean
+read_untouched (Job *job, SstStage stage, GArray *leaves, const char *text, GError **error)
+{
+  SstDraw after, before;
+  const SstDraw *whole = cut_draw (job, job->where->primitive + 1, &after);
+  g_autoptr (SstFeedback) earlier = NULL;
+
+  job->feedback = sst_tracer_read_feedback (job->tracer, job->action, stage, leaves, text, whole, error);
+  if (job->feedback == NULL)
+    return FALSE;
+  if (whole == NULL || job->where->primitive == 0 ||
+      cut_draw (job, job->where->primitive, &before)->count == after.count)
+    return TRUE;
+  if ((earlier = sst_tracer_read_feedback (job->tracer, job->action, stage, leaves, text, &before, error)) ==
+      NULL)
+    return FALSE;
+  job->first = earlier->n_vertices;
+  return TRUE;
+}
+
+static SstMatch
+search_vertex (Job *job, GArray *leaves, const char *text, GError **error)
+{
+  SstMatch match = SST_MATCH_EXACT;
+
+  if (leaves->len > 0 && !read_untouched (job, SST_STAGE_TESS_EVAL, leaves, text, error))
+    return SST_MATCH_NONE;
+  if (leaves->len > 0 && job->first == job->feedback->n_vertices)
+    return sst_unverified (
+        error, _("The patch makes no vertices, so the untouched shader’s outputs cannot be read."));
+  if (leaves->len > 0)
+    match = sst_feedback_search (job->feedback, job->first, job->feedback->n_vertices, leaves);
+  return sst_tracer_add_stores (job->tracer, job->action, job->subject, match, leaves->len > 0, error);
+}
+
+static const char *
+get_precision_word (SstPrecision precision)
+{
+  static const char *const words[] = { "", "lowp ", "mediump ", "highp " };
+
+  return words[precision];
+}
+
+static const SstType *
+strip_arrays (const SstType *type, GString *sizes)
+{
+  for (; type->base == SST_BASE_ARRAY; type = type->element)
+    g_string_append_printf (sizes, "[%u]", type->length);
+  return type;
+}
+
+static void
+declare (GString *text, const SstType *type, SstPrecision precision, const char *name, const char *block);
+
+static void
+declare_members (GString *text, const SstType *type)
+{
+  g_string_append (text, " {\n");
+  for (guint i = 0; i < type->length; i++)
+    declare (text, type->fields[i].type, type->fields[i].precision, type->fields[i].name, NULL);
+  g_string_append (text, "}");
+}
+
+static void
+declare (GString *text, const SstType *type, SstPrecision precision, const char *name, const char *block)
+{
+  g_autoptr (GString) sizes = g_string_new (NULL);
+
+  type = strip_arrays (type, sizes);
+  g_string_append_printf (text, "%s%s", get_precision_word (precision), block != NULL ? block : type->name);
+  if (block != NULL)
+    declare_members (text, type);
+  g_string_append_printf (text, " %s%s;\n", name, sizes->str);
+}
+
+static void
+define_structs (GString *text, const SstType *type, gboolean is_block, GHashTable *defined)
+{
+  while (type->base == SST_BASE_ARRAY)
+    type = type->element;
+  if (type->base != SST_BASE_STRUCT || !g_hash_table_add (defined, (char *) type->name))
+    return;
+  for (guint i = 0; i < type->length; i++)
+    define_structs (text, type->fields[i].type, FALSE, defined);
+  if (is_block)
+    return;
+  g_string_append_printf (text, "struct %s", type->name);
+  declare_members (text, type);
+  g_string_append (text, ";\n");
+}
+
+static void
+declare_input (GString *text, const SstPort *port, GHashTable *defined)
+{
+  g_autofree char *per_vertex = g_strconcat (port->name, "[]", NULL);
+  gboolean is_arrayed = !port->patch && port->type->base == SST_BASE_ARRAY;
+
+  define_structs (text, port->type, port->is_instance, defined);
+  if (port->location >= 0)
+    g_string_append_printf (text, "layout (location = %d) ", port->location);
+  g_string_append_printf (text, "%s%sin ", port->flat ? "flat " : "", port->patch ? "patch " : "");
+  declare (text, is_arrayed ? port->type->element : port->type, port->precision,
+           is_arrayed ? per_vertex : port->name, port->is_instance ? port->block : NULL);
+}
+
+/* Nothing records a control shader's outputs, so this evaluation shader passes them on. It renames the
+ * leaves. */
+static char *
+write_relay (Job *job, GArray *leaves, const char *domain)
+{
+  const SstReflection *reflection = job->subject->reflection;
+  g_autoptr (GHashTable) defined = g_hash_table_new (g_str_hash, g_str_equal);
+  g_autoptr (GString) body = g_string_new (NULL);
+  GString *text = g_string_new (NULL);
+
+  g_string_append_printf (text, "#version %u%s\n",
+                          reflection->es ? reflection->version : MAX (reflection->version, 410),
+                          reflection->es                                 ? " es"
+                          : job->tracer->features->api == SST_API_COMPAT ? " compatibility"
+                                                                         : "");
+  if (reflection->es)
+    g_string_append (text, "#extension GL_EXT_tessellation_shader : enable\n#extension "
+                           "GL_EXT_tessellation_point_size : enable\n");
+  g_string_append_printf (text, "layout (%s, point_mode) in;\n", domain);
+  for (const SstPort *port = reflection->outputs; port < reflection->outputs + reflection->n_outputs; port++)
+    if (port->used && !g_str_has_prefix (port->name, "gl_"))
+      declare_input (text, port, defined);
+
+  for (guint i = 0; i < leaves->len; i++)
+    {
+      SstLeaf *leaf = &g_array_index (leaves, SstLeaf, i);
+      gboolean is_vertex = g_str_has_prefix (leaf->name, "gl_out[");
+
+      g_free (leaf->api_name);
+      leaf->api_name = g_strdup_printf ("sst_relayed_%u", i);
+      g_string_append_printf (text, "flat out highp %s %s;\n", sst_value_get_type (leaf->value)->name,
+                              leaf->api_name);
+      g_string_append_printf (body, "  %s = %s%s;\n", leaf->api_name, is_vertex ? "gl_in" : "",
+                              leaf->name + (is_vertex ? strlen ("gl_out") : 0));
+    }
+  g_string_append_printf (text, "void main () {\n%s}\n", body->str);
+  return g_string_free (text, FALSE);
+}
+
+/* The narrowest domain that uses all levels that the invocation wrote: it asks the least of the others. */
+static const char *
+choose_domain (GArray *leaves)
+{
+  const char *domain = "isolines";
+
+  for (guint i = 0; i < leaves->len; i++)
+    {
+      const char *name = g_array_index (leaves, SstLeaf, i).name;
+
+      if (strcmp (name, "gl_TessLevelOuter[3]") == 0 || strcmp (name, "gl_TessLevelInner[1]") == 0)
+        return "quads";
+      if (strcmp (name, "gl_TessLevelOuter[2]") == 0 || strcmp (name, "gl_TessLevelInner[0]") == 0)
+        domain = "triangles";
+    }
+  return domain;
+}
+
+static SstMatch
+check_tessellation (Job *job, GError **error)
+{
+  g_autoptr (GArray) leaves = sst_leaves_new (sst_trace_dup_outputs (job->trace), job->subject->reflection);
+  g_autofree char *relay = job->subject->stage == SST_STAGE_TESS_CONTROL
+                               ? write_relay (job, leaves, choose_domain (leaves))
+                               : NULL;
+
+  return search_vertex (job, leaves, relay, error);
+}
+
+/* For each vertex that was emitted to the first stream, its leaves; `strips` gets its strip. */
+static GPtrArray *
+list_emitted (Job *job, GArray *strips)
+{
+  GPtrArray *vertices = g_ptr_array_new_with_free_func ((GDestroyNotify) g_array_unref);
+
+  for (guint i = 0; i < sst_trace_get_n_emits (job->trace); i++)
+    {
+      SstEmit emit = sst_trace_get_emit (job->trace, i);
+      GArray *leaves;
+
+      if (emit.stream != 0 || i >= job->subject->reflection->output_vertices)
+        continue;
+      leaves = sst_leaves_new (sst_trace_dup_variables (job->trace, emit.step, TRUE, 0, SST_SCOPE_OUTPUTS),
+                               job->subject->reflection);
+      for (guint l = leaves->len; l-- > 0;)
+        if (g_array_index (leaves, SstLeaf, l).port != NULL &&
+            g_array_index (leaves, SstLeaf, l).port->stream > 0)
+          g_array_remove_index (leaves, l);
+      g_ptr_array_add (vertices, leaves);
+      g_array_append_val (strips, emit.strip);
+    }
+  return vertices;
+}
+
+/* Compares the strips with the separate primitives from `at` on, in which the driver may turn the vertices.
+ */
+static SstMatch
+compare_strips (
+    const SstFeedback *feedback, guint at, GPtrArray *vertices, GArray *strips, guint *n_primitives)
+{
+  guint size = feedback->vertices_per_primitive;
+  SstMatch match = SST_MATCH_EXACT;
+
+  *n_primitives = 0;
+  for (guint first = 0; first + size <= vertices->len && match != SST_MATCH_NONE; first++)
+    {
+      if (g_array_index (strips, guint, first) != g_array_index (strips, guint, first + size - 1))
+        continue;
+      for (guint v = first; v < first + size; v++)
+        match = sst_match_both (match, sst_feedback_search (feedback, at, at + size, vertices->pdata[v]));
+      at += size;
+      ++*n_primitives;
+    }
+  return match;
+}
+
+static SstMatch
+check_geometry (Job *job, GError **error)
+{
+  g_autoptr (GArray) strips = g_array_new (FALSE, FALSE, sizeof (guint));
+  g_autoptr (GPtrArray) vertices = list_emitted (job, strips);
+  g_autoptr (GArray) all = g_array_new (FALSE, FALSE, sizeof (SstLeaf));
+  SstMatch match = SST_MATCH_NONE;
+  guint n_primitives = 0;
+
+  for (guint i = 0; i < vertices->len; i++)
+    g_array_append_vals (all, ((GArray *) vertices->pdata[i])->data, ((GArray *) vertices->pdata[i])->len);
+  if (all->len == 0)
+    g_array_append_vals (all, &(SstLeaf){ .api_name = "gl_Position" }, 1);
+  if (!read_untouched (job, SST_STAGE_GEOMETRY, all, NULL, error))
+    return SST_MATCH_NONE;
+
+  for (guint at = job->first; at <= job->feedback->n_vertices && match != SST_MATCH_EXACT;
+       at += job->feedback->vertices_per_primitive)
+    match = sst_match_either (match, compare_strips (job->feedback, at, vertices, strips, &n_primitives));
+  /* Making nothing is a result too, if no other invocation's primitives are in the way of seeing that. */
+  return sst_tracer_add_stores (job->tracer, job->action, job->subject, match,
+                                n_primitives > 0 || job->first == job->feedback->n_vertices, error);
+}
+
+SstTrace *
+sst_tracer_trace_primitive (SstTracer *self, SstSubject *subject, SstWhere *where, GError **error)
+{
+  Job job = { self, subject, sst_frame_get_action (self->frame, where->action), where };
+  gboolean counts_points = subject->stage == SST_STAGE_TESS_EVAL;
+  guint point = counts_points ? MIN (where->invocation, G_MAXINT) : 0, each, slot;
+  g_autoptr (SstRecording) recording = NULL;
+  SstMatch match = SST_MATCH_NONE;
+  GError *doubt = NULL;
+  SstDraw storage, *draw;
+  SstRun run = { 0 };
+
+  if (!sst_tracer_check_instance (job.action, where, error))
+    return NULL;
+  where->primitive = MAX (where->primitive, 0);
+  draw = cut_draw (&job, (guint) where->primitive + 1, &storage);
+  run.select =
+      (SstInvocation){ { where->primitive, counts_points ? SST_ANY : (int) MIN (where->invocation, G_MAXINT),
+                         SST_ANY, SST_ANY } };
+  recording = sst_tracer_record (self, subject, &run, where->instance == 0 ? point + 1 : G_MAXUINT,
+                                 sst_tracer_run_vertices, draw, error);
+  if (recording == NULL)
+    return NULL;
+
+  /* These stages cannot tell their instance, but instances run one after the other. */
+  each = recording->n_matches / (draw != NULL                    ? draw->instances
+                                 : job.action->op == SST_OP_DRAW ? job.action->draw.instances
+                                                                 : 1);
+  if (point >= each)
+    {
+      g_set_error (
+          error, SST_ERROR, SST_ERROR_NOTHING,
+          _("The %s shader of action %d has no invocation %u for primitive %d. Choose lower numbers."),
+             sst_stage_get_name (subject->stage), where->action, where->invocation, where->primitive);
+      return NULL;
+    }
+  slot = each * where->instance + point;
+  if ((job.trace = sst_tracer_decode (self, job.action, recording, slot, error)) == NULL)
+    return NULL;
+  if (!sst_recording_get_slot (recording, slot).overflowed)
+    match = subject->stage == SST_STAGE_GEOMETRY ? check_geometry (&job, &doubt)
+                                                 : check_tessellation (&job, &doubt);
+  sst_trace_set_verdict (job.trace, match, doubt);
+  g_clear_pointer (&job.feedback, sst_feedback_free);
+  return job.trace;
+}

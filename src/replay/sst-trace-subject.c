@@ -1,0 +1,463 @@
+#include "config.h"
+
+#include "replay/sst-tracer-private.h"
+
+#include <glib/gi18n-lib.h>
+#include <string.h>
+
+#include "common/sst-error.h"
+#include "gl/sst-uniforms.h"
+
+#define IDENTIFIER_CHARACTERS G_CSET_A_2_Z G_CSET_a_2_z G_CSET_DIGITS "_"
+
+static const struct
+{
+  guint max_storage_blocks, bit, referenced;
+} stages[SST_N_STAGES] = {
+  [SST_STAGE_VERTEX] = { GL_MAX_VERTEX_SHADER_STORAGE_BLOCKS, GL_VERTEX_SHADER_BIT,
+                         GL_REFERENCED_BY_VERTEX_SHADER },
+  [SST_STAGE_TESS_CONTROL] = { GL_MAX_TESS_CONTROL_SHADER_STORAGE_BLOCKS, GL_TESS_CONTROL_SHADER_BIT,
+                               GL_REFERENCED_BY_TESS_CONTROL_SHADER },
+  [SST_STAGE_TESS_EVAL] = { GL_MAX_TESS_EVALUATION_SHADER_STORAGE_BLOCKS, GL_TESS_EVALUATION_SHADER_BIT,
+                            GL_REFERENCED_BY_TESS_EVALUATION_SHADER },
+  [SST_STAGE_GEOMETRY] = { GL_MAX_GEOMETRY_SHADER_STORAGE_BLOCKS, GL_GEOMETRY_SHADER_BIT,
+                           GL_REFERENCED_BY_GEOMETRY_SHADER },
+  [SST_STAGE_FRAGMENT] = { GL_MAX_FRAGMENT_SHADER_STORAGE_BLOCKS, GL_FRAGMENT_SHADER_BIT,
+                           GL_REFERENCED_BY_FRAGMENT_SHADER },
+  [SST_STAGE_COMPUTE] = { GL_MAX_COMPUTE_SHADER_STORAGE_BLOCKS, GL_COMPUTE_SHADER_BIT,
+                          GL_REFERENCED_BY_COMPUTE_SHADER },
+};
+
+guint32
+sst_tracer_get_state (SstTracer *self, const SstAction *action, SstGroup group, guint name)
+{
+  guint32 words[SST_ROW_MAX_VALUES];
+
+  sst_state_get_value (sst_frame_get_bytes (self->frame, action->state[group]), name, 0, words);
+  return words[0];
+}
+
+static guint32
+get_program (SstTracer *self, const SstAction *action, SstStage stage)
+{
+  const SstProgramBinding *binding = sst_frame_get_record (self->frame, action, SST_RECORD_PROGRAM, stage);
+
+  return binding != NULL ? binding->program : 0;
+}
+
+gboolean
+sst_tracer_has_stage (SstTracer *self, const SstAction *action, SstStage stage)
+{
+  g_autoptr (GPtrArray) shaders = sst_frame_list_shaders (self->frame, action, stage);
+
+  return shaders->len > 0;
+}
+
+/* No query lists the macros that a driver predefines, but a shader can fail to compile because of one. */
+static gboolean
+condition_holds (SstStage stage, const char *version_line, const char *condition)
+{
+  g_autofree char *text =
+      g_strdup_printf ("%s#if !(%s)\n#error\n#endif\nvoid main () {}\n", version_line, condition);
+  guint shader = glCreateShader (sst_stage_get_gl_type (stage));
+  int compiled = FALSE;
+
+  glShaderSource (shader, 1, (const char *const *) &text, NULL);
+  glCompileShader (shader);
+  glGetShaderiv (shader, GL_COMPILE_STATUS, &compiled);
+  glDeleteShader (shader);
+  return compiled;
+}
+
+/* Returns NULL if the macro is not defined. */
+static int *
+probe_macro (SstStage stage, const char *version_line, const char *name)
+{
+  g_autofree char *defined = g_strdup_printf ("defined (%s)", name);
+  g_autofree char *is_one = g_strdup_printf ("%s == 1", name);
+  guint value = 0;
+
+  if (!condition_holds (stage, version_line, defined))
+    return NULL;
+  if (condition_holds (stage, version_line, is_one))
+    return g_memdup2 (&(int){ 1 }, sizeof (int));
+  for (guint bit = 0; bit < 31; bit++)
+    {
+      g_autofree char *has_bit = g_strdup_printf ("(%s) & %u", name, 1u << bit);
+
+      value |= (guint) condition_holds (stage, version_line, has_bit) << bit;
+    }
+  return g_memdup2 (&value, sizeof value);
+}
+
+static gboolean
+get_macro (SstStage stage, const char *version_line, const char *name, int *value, gpointer data)
+{
+  SstTracer *self = data;
+  g_autofree char *key = g_strdup_printf ("%u %s %s", stage, name, version_line);
+  int *found;
+
+  if (!g_hash_table_lookup_extended (self->macros, key, NULL, (gpointer *) &found))
+    {
+      found = probe_macro (stage, version_line, name);
+      g_hash_table_insert (self->macros, g_steal_pointer (&key), found);
+    }
+  if (found != NULL && value != NULL)
+    *value = *found;
+  return found != NULL;
+}
+
+SstCode *
+sst_tracer_get_code (SstTracer *self, const SstAction *action, SstStage stage, GError **error)
+{
+  g_autofree char *key = g_strdup_printf ("%u %u", get_program (self, action, stage), stage);
+  SstCompiler compiler = { .es = self->features->api == SST_API_ES, .get_macro = get_macro, .data = self };
+  SstCode *code = g_hash_table_lookup (self->codes, key);
+  g_autoptr (GPtrArray) shaders = NULL;
+  g_autofree SstSource *sources = NULL;
+
+  if (code != NULL)
+    return code;
+  shaders = sst_frame_list_shaders (self->frame, action, stage);
+  sources = g_new (SstSource, shaders->len);
+  for (guint i = 0; i < shaders->len; i++)
+    {
+      const SstShader *shader = shaders->pdata[i];
+
+      sources[i] = (SstSource){ sst_frame_get_string (self->frame, shader->id),
+                                sst_frame_get_string (self->frame, shader->text) };
+    }
+  if ((code = sst_code_new (stage, sources, shaders->len, &compiler, error)) != NULL)
+    g_hash_table_insert (self->codes, g_steal_pointer (&key), code);
+  return code;
+}
+
+/* The highest that the action leaves free, or -1. */
+static int
+find_free_binding (SstTracer *self, const SstAction *action, SstStage stage)
+{
+  int binding;
+
+  if (!sst_features_has (self->features, 43, 31, "ARB_shader_storage_buffer_object") ||
+      sst_gl_get_int (stages[stage].max_storage_blocks) == 0)
+    return -1;
+  binding = sst_gl_get_int (GL_MAX_SHADER_STORAGE_BUFFER_BINDINGS) - 1;
+  while (binding >= 0 &&
+         sst_frame_get_record (self->frame, action, SST_RECORD_STORAGE_BUFFER, binding) != NULL)
+    binding--;
+  return binding;
+}
+
+static gboolean
+writes_output (const SstReflection *reflection, const char *name)
+{
+  for (guint i = 0; i < reflection->n_outputs; i++)
+    if (strcmp (reflection->outputs[i].name, name) == 0)
+      return TRUE;
+  return FALSE;
+}
+
+static gboolean
+choose_options (
+    SstTracer *self, const SstAction *action, SstStage stage, SstPlanOptions *options, GError **error)
+{
+  int binding = find_free_binding (self, action, stage);
+  const SstReflection *before = NULL;
+
+  if (binding < 0)
+    {
+      g_set_error (
+          error, SST_ERROR, SST_ERROR_UNSUPPORTED,
+          _("The driver has no storage buffer for %s shaders, which tracing needs. Mesa’s llvmpipe does."),
+             sst_stage_get_name (stage));
+      return FALSE;
+    }
+  if ((stage == SST_STAGE_TESS_EVAL || stage == SST_STAGE_FRAGMENT) &&
+      sst_tracer_has_stage (self, action, stage - 1))
+    {
+      SstCode *code = sst_tracer_get_code (self, action, stage - 1, error);
+
+      if (code == NULL)
+        return FALSE;
+      before = sst_code_get_reflection (code);
+    }
+
+  *options = (SstPlanOptions){ .binding = binding };
+  if (stage == SST_STAGE_TESS_CONTROL || stage == SST_STAGE_TESS_EVAL)
+    options->patch_vertices = before != NULL
+                                  ? before->output_vertices
+                                  : sst_tracer_get_state (self, action, SST_GROUP_RASTER, GL_PATCH_VERTICES);
+  if (stage == SST_STAGE_FRAGMENT)
+    {
+      options->no_primitive_id = before != NULL && !writes_output (before, "gl_PrimitiveID");
+      options->per_sample =
+          sst_tracer_get_state (self, action, SST_GROUP_RASTER, GL_SAMPLE_SHADING) &&
+          sst_tracer_get_state (self, action, SST_GROUP_RASTER, GL_MIN_SAMPLE_SHADING_VALUE) != 0;
+    }
+  return TRUE;
+}
+
+/* A control shader cannot be the last stage. */
+static SstStage
+get_last_stage (SstStage stage)
+{
+  return stage == SST_STAGE_TESS_CONTROL ? SST_STAGE_TESS_EVAL : stage;
+}
+
+/* Leaves out the stages after `last`, which only cost time. A whole program in ES needs a fragment shader of
+ * the same version, so it gets the empty one that this returns. */
+static GStrv
+drop_later_stages (SstTracer *self, guint32 program, SstStage last, guint version, SstLinkOptions *options)
+{
+  GStrv stub;
+
+  if (last >= SST_STAGE_FRAGMENT)
+    return NULL;
+  options->dropped_stages = ~0u << (last + 1);
+  if (self->features->api != SST_API_ES || sst_frame_get_resource (self->frame, program)->separable)
+    return NULL;
+  stub = g_new0 (char *, 2);
+  stub[0] = g_strdup_printf ("#version %u%s\nvoid main () {}\n", version, version > 100 ? " es" : "");
+  options->dropped_stages &= ~(1u << SST_STAGE_FRAGMENT);
+  options->texts[SST_STAGE_FRAGMENT] = (const char *const *) stub;
+  return stub;
+}
+
+static GHashTable *
+list_renames (SstTracer *self, const SstSubject *subject)
+{
+  GHashTable *renames = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, g_free);
+  guint n_variables;
+  const SstVariable *variables =
+      sst_frame_get_array (self->frame, sst_frame_get_resource (self->frame, subject->program)->variables,
+                           sizeof *variables, &n_variables);
+
+  for (guint i = 0; i < n_variables; i++)
+    for (const char *at = sst_frame_get_string (self->frame, variables[i].name); *at != '\0';
+         at += strcspn (at, IDENTIFIER_CHARACTERS))
+      {
+        char *name = g_strndup (at, strspn (at, IDENTIFIER_CHARACTERS));
+
+        at += strlen (name);
+        g_hash_table_replace (renames, name, sst_code_translate_name (subject->code, name));
+      }
+  return renames;
+}
+
+/* The stages of an ES program share one version, so the others are raised with the traced one. */
+static gboolean
+translate_others (SstTracer *self,
+                  const SstAction *action,
+                  const SstSubject *subject,
+                  SstLinkOptions *options,
+                  GPtrArray *keep,
+                  GError **error)
+{
+  for (SstStage stage = 0; stage < SST_N_STAGES; stage++)
+    {
+      SstCode *code;
+
+      if (options->texts[stage] != NULL || options->dropped_stages & 1u << stage ||
+          get_program (self, action, stage) != subject->program ||
+          !sst_tracer_has_stage (self, action, stage))
+        continue;
+      if ((code = sst_tracer_get_code (self, action, stage, error)) == NULL)
+        return FALSE;
+      g_ptr_array_add (keep, sst_code_translate (code));
+      options->texts[stage] = keep->pdata[keep->len - 1];
+    }
+  return TRUE;
+}
+
+static gboolean
+link_subject (SstTracer *self, const SstAction *action, SstSubject *subject, GError **error)
+{
+  g_autoptr (GPtrArray) keep = g_ptr_array_new_with_free_func ((GDestroyNotify) g_strfreev);
+  g_autoptr (GHashTable) renames = list_renames (self, subject);
+  SstLinkOptions options = { .renames = renames };
+  guint name;
+
+  options.texts[subject->stage] = sst_plan_get_texts (subject->plan);
+  g_ptr_array_add (keep, drop_later_stages (self, subject->program, get_last_stage (subject->stage),
+                                            MAX (subject->reflection->version, 310), &options));
+  if (sst_code_needs_translation (subject->code) &&
+      !translate_others (self, action, subject, &options, keep, error))
+    return FALSE;
+  if ((subject->link = sst_replay_link (self->replay, subject->program, &options, error)) == NULL)
+    {
+      g_prefix_error (error, "%s", _("The driver refused the shader with tracing added. "));
+      return FALSE;
+    }
+  name = sst_link_get_name (subject->link);
+  if (self->features->api != SST_API_ES)
+    glShaderStorageBlockBinding (name,
+                                 glGetProgramResourceIndex (name, GL_SHADER_STORAGE_BLOCK, SST_TRACE_BLOCK),
+                                 subject->options.binding);
+  return TRUE;
+}
+
+void
+sst_subject_free (SstSubject *self)
+{
+  g_clear_pointer (&self->link, sst_link_free);
+  g_clear_pointer (&self->plan, sst_plan_free);
+  g_free (self);
+}
+
+SstSubject *
+sst_tracer_get_subject (SstTracer *self, const SstAction *action, SstStage stage, GError **error)
+{
+  SstSubject wanted = { stage, get_program (self, action, stage) }, *subject;
+  SstPlanOptions *options = &wanted.options;
+  g_autofree char *key = NULL;
+
+  if (!choose_options (self, action, stage, options, error))
+    return NULL;
+  key = g_strdup_printf ("%u %u %u %u %d %d", wanted.program, stage, options->binding,
+                         options->patch_vertices, options->no_primitive_id, options->per_sample);
+  if ((subject = g_hash_table_lookup (self->subjects, key)) != NULL)
+    return subject;
+  if ((wanted.code = sst_tracer_get_code (self, action, stage, error)) == NULL ||
+      (wanted.plan = sst_plan_new (wanted.code, options, error)) == NULL)
+    return NULL;
+
+  wanted.reflection = sst_code_get_reflection (wanted.code);
+  subject = g_memdup2 (&wanted, sizeof wanted);
+  if (!link_subject (self, action, subject, error))
+    {
+      sst_subject_free (subject);
+      return NULL;
+    }
+  g_hash_table_insert (self->subjects, g_steal_pointer (&key), subject);
+  return subject;
+}
+
+SstLink *
+sst_tracer_get_feedback_link (SstTracer *self,
+                              const SstAction *action,
+                              SstStage stage,
+                              const char *const *names,
+                              const char *text,
+                              GError **error)
+{
+  guint32 program = get_program (self, action, stage);
+  g_autofree char *list = g_strjoinv (" ", (char **) names);
+  g_autofree char *key = g_strdup_printf ("%u %u %s\n%s", program, stage, list, text != NULL ? text : "");
+  SstLink *link = g_hash_table_lookup (self->links, key);
+  const char *texts[] = { text, NULL };
+  SstLinkOptions options = { .feedback = names };
+  g_auto (GStrv) stub = NULL;
+  SstCode *code = NULL;
+
+  if (link != NULL)
+    return link;
+  if (self->features->api == SST_API_ES && (code = sst_tracer_get_code (self, action, stage, error)) == NULL)
+    return NULL;
+  stub = drop_later_stages (self, program, stage, code != NULL ? sst_code_get_reflection (code)->version : 0,
+                            &options);
+  if (text != NULL)
+    options.texts[stage] = texts;
+  if ((link = sst_replay_link (self->replay, program, &options, error)) != NULL)
+    g_hash_table_insert (self->links, g_steal_pointer (&key), link);
+  return link;
+}
+
+gboolean
+sst_tracer_bind (SstTracer *self, SstLink *link, SstStage last, GError **error)
+{
+  guint pipeline;
+
+  if (!sst_replay_bind (self->replay, &link, link != NULL, error))
+    return FALSE;
+  if (last >= SST_STAGE_FRAGMENT)
+    return TRUE;
+
+  /* Other programs of a pipeline may hold later stages. */
+  glEnable (GL_RASTERIZER_DISCARD);
+  if (sst_gl_get_int (GL_CURRENT_PROGRAM) != 0 ||
+      (pipeline = sst_gl_get_int (GL_PROGRAM_PIPELINE_BINDING)) == 0)
+    return TRUE;
+  for (SstStage stage = get_last_stage (last) + 1; stage <= SST_STAGE_FRAGMENT; stage++)
+    {
+      int program = 0;
+
+      if (stage == SST_STAGE_FRAGMENT || sst_features_has (self->features, 40, 32, NULL))
+        glGetProgramPipelineiv (pipeline, sst_stage_get_gl_type (stage), &program);
+      if (program != 0)
+        glUseProgramStages (pipeline, stages[stage].bit, 0);
+    }
+  return TRUE;
+}
+
+gboolean
+sst_tracer_probe (SstTracer *self, const SstDraw *draw, GError **error)
+{
+  gboolean done = sst_replay_probe (self->replay, draw, error);
+
+  sst_replay_rewind (self->replay, NULL);
+  return done;
+}
+
+static gboolean
+was_active (SstTracer *self, const SstSubject *subject, const char *name)
+{
+  guint n_variables;
+  const SstVariable *variables =
+      sst_frame_get_array (self->frame, sst_frame_get_resource (self->frame, subject->program)->variables,
+                           sizeof *variables, &n_variables);
+
+  for (guint i = 0; i < n_variables; i++)
+    {
+      const char *known = sst_frame_get_string (self->frame, variables[i].name);
+
+      if (g_str_has_prefix (name, known) &&
+          (name[strlen (known)] == '\0' || strcmp (name + strlen (known), "[0]") == 0))
+        return TRUE;
+    }
+  return FALSE;
+}
+
+/* A plain uniform that was not active could not be set either, so it has its true value. */
+static gboolean
+needs_captured_data (const SstSubject *subject, guint interface, guint index)
+{
+  guint program = sst_link_get_name (subject->link);
+  const SstUniformType *type;
+  int value = 0;
+
+  glGetProgramResourceiv (program, interface, index, 1, &stages[subject->stage].referenced, 1, NULL, &value);
+  if (!value || interface != GL_UNIFORM)
+    return value && (interface != GL_PROGRAM_INPUT || subject->stage == SST_STAGE_VERTEX);
+  glGetProgramResourceiv (program, interface, index, 1, &(guint){ GL_TYPE }, 1, NULL, &value);
+  return (type = sst_uniform_type_find (value)) != NULL && type->target != 0;
+}
+
+void
+sst_tracer_note_revived (SstTracer *self, const SstSubject *subject, GPtrArray *notes)
+{
+  static const guint interfaces[] = { GL_PROGRAM_INPUT, GL_UNIFORM, GL_UNIFORM_BLOCK,
+                                      GL_SHADER_STORAGE_BLOCK };
+  guint program = sst_link_get_name (subject->link);
+
+  for (const guint *interface = interfaces; interface < interfaces + G_N_ELEMENTS (interfaces); interface++)
+    {
+      int n_resources = 0;
+
+      glGetProgramInterfaceiv (program, *interface, GL_ACTIVE_RESOURCES, &n_resources);
+      for (int i = 0; i < n_resources; i++)
+        {
+          g_autofree char *name = NULL;
+          char linked_name[1024] = "";
+
+          glGetProgramResourceName (program, *interface, i, sizeof linked_name, NULL, linked_name);
+          name = sst_code_restore_name (linked_name);
+          if (!g_str_has_prefix (name, "gl_") && strcmp (linked_name, SST_TRACE_BLOCK) != 0 &&
+              needs_captured_data (subject, *interface, i) && !was_active (self, subject, name))
+            g_ptr_array_add (
+                notes,
+                g_strdup_printf (_("“%s” affects no result, so the driver dropped it and its data was not "
+                                                       "captured. Values that come from it are not the program’s."),
+                                    name));
+        }
+    }
+}

@@ -1,0 +1,203 @@
+#pragma once
+
+#define SstField SstRecordField
+#include "frame/sst-state-table.h"
+#undef SstField
+#include "gl/sst-formats.h"
+#include "gl/sst-gl.h"
+#include "gl/sst-texels.h"
+#define SstSlot SstTraceSlot
+#include "glsl/sst-instrument.h"
+#undef SstSlot
+#include "replay/sst-tracer.h"
+
+G_BEGIN_DECLS
+
+typedef struct _SstMirror SstMirror;
+
+struct _SstTracer
+{
+  SstReplay *replay;
+  const SstFrame *frame;
+  const SstFeatures *features;
+  SstTexels *texels;
+  /* Caches, by keys that spell out all that the value depends on. */
+  GHashTable *macros, *codes, *subjects, *links;
+  SstMirror *mirror;
+  guint last_writer; /* The draw that the last search found, and most likely where the replay stands. */
+};
+
+/* sst-trace-subject.c: one stage of a program, instrumented and linked. The tracer owns it. */
+
+typedef struct
+{
+  SstStage stage;
+  guint32 program;
+  SstCode *code;
+  const SstReflection *reflection;
+  SstPlanOptions options;
+  SstPlan *plan;
+  SstLink *link;
+} SstSubject;
+
+void sst_subject_free (SstSubject *self);
+SstSubject *sst_tracer_get_subject (SstTracer *self, const SstAction *action, SstStage stage, GError **error);
+SstCode *sst_tracer_get_code (SstTracer *self, const SstAction *action, SstStage stage, GError **error);
+gboolean sst_tracer_has_stage (SstTracer *self, const SstAction *action, SstStage stage);
+/* Links the untouched program to record `names` of a stage, without the stages after it. `text`, if not NULL,
+ * stands in for that stage. */
+SstLink *sst_tracer_get_feedback_link (SstTracer *self,
+                                       const SstAction *action,
+                                       SstStage stage,
+                                       const char *const *names,
+                                       const char *text,
+                                       GError **error);
+/* Sets the current action's state, with `link` (or NULL) in place, and no stage after `last`. */
+gboolean sst_tracer_bind (SstTracer *self, SstLink *link, SstStage last, GError **error);
+/* Makes the current action's call, under state that keeps it from its targets, and undoes its stores. */
+gboolean sst_tracer_probe (SstTracer *self, const SstDraw *draw, GError **error);
+/* Notes what the shader reads that the frame lacks, because the driver had optimised it away. */
+void sst_tracer_note_revived (SstTracer *self, const SstSubject *subject, GPtrArray *notes);
+/* A word of an action's plain state. */
+guint32 sst_tracer_get_state (SstTracer *self, const SstAction *action, SstGroup group, guint name);
+
+/* sst-trace-record.c: what an instrumented run wrote. */
+
+typedef struct
+{
+  SstSubject *subject;
+  SstRun run;
+  guint n_matches;
+  guint n_slots; /* The matches that were recorded. */
+  guint8 *buffer;
+} SstRecording;
+
+/* Runs the current action once, with `subject->link` bound, and undoes it. */
+typedef gboolean (*SstRunFunc) (SstTracer *self, SstSubject *subject, gpointer data, GError **error);
+
+/* Runs until the first `max_slots` matches of `run->select` fit, or the limit of memory is reached. */
+SstRecording *sst_tracer_record (SstTracer *self,
+                                 SstSubject *subject,
+                                 const SstRun *run,
+                                 guint max_slots,
+                                 SstRunFunc func,
+                                 gpointer data,
+                                 GError **error);
+void sst_recording_free (SstRecording *self);
+SstTraceSlot sst_recording_get_slot (SstRecording *self, guint slot);
+/* Without the uniforms that the shader does not record. */
+SstTrace *sst_recording_peek (SstRecording *self, guint slot, GError **error);
+SstTrace *sst_tracer_decode (
+    SstTracer *self, const SstAction *action, SstRecording *recording, guint slot, GError **error);
+
+/* sst-trace-compare.c: comparing recorded values with the untouched shader's. */
+
+/* A scalar, vector or matrix within an output, of which something was written. */
+typedef struct
+{
+  char *name;          /* As the shader spells it. */
+  char *api_name;      /* As transform feedback does. */
+  const SstPort *port; /* NULL if it is not listed. */
+  guint element;       /* Within the port, if that is an array. */
+  SstValue *value;     /* NULL if it only asks transform feedback for a vec4. */
+} SstLeaf;
+
+/* Takes `outputs`, and returns an array of SstLeaf. */
+GArray *sst_leaves_new (GPtrArray *outputs, const SstReflection *reflection);
+SstMatch sst_leaf_compare (const SstLeaf *leaf, const guint32 *words);
+SstMatch sst_match_floats (const double *a, const double *b, guint n, SstPrecision precision);
+/* The worse, and the better, of two. */
+SstMatch sst_match_both (SstMatch a, SstMatch b);
+SstMatch sst_match_either (SstMatch a, SstMatch b);
+
+/* A check's failure is only the reason why the trace is unverified. Takes `error`, which may be NULL. */
+void sst_trace_set_verdict (SstTrace *trace, SstMatch match, GError *error);
+/* Sets `error` and returns SST_MATCH_NONE. */
+SstMatch sst_unverified (GError **error, const char *format, ...) G_GNUC_PRINTF (2, 3);
+
+/* sst-trace-mirror.c: a framebuffer that stands in for an action's, and keeps all bits of a shader's outputs.
+ */
+
+typedef struct
+{
+  guint width, height, samples;
+  gboolean flipped; /* It stands in for a window. */
+  guint depth_format;
+  guint color_formats[SST_MAX_COLOR_TARGETS]; /* 0 where there is none. */
+} SstMirrorLayout;
+
+#define SST_MAX_SAMPLES 32
+
+/* One sample of a pixel. */
+typedef struct
+{
+  guint32 colors[SST_MAX_COLOR_TARGETS][4];
+  double depth;
+  guint stencil;
+} SstSample;
+
+/* Makes the mirror that the other calls use. */
+gboolean sst_tracer_prepare_mirror (SstTracer *self, const SstMirrorLayout *layout, GError **error);
+/* Draws go to the mirror, as they leave the shader. Clears the colours that the scissor lets through. */
+void sst_tracer_bind_mirror (SstTracer *self);
+/* `samples` has as many as the layout, and at least one. Only depth and stencil are written. */
+gboolean
+sst_tracer_write_mirror (SstTracer *self, guint x, guint y, const SstSample *samples, GError **error);
+gboolean sst_tracer_read_mirror (SstTracer *self, guint x, guint y, SstSample *samples, GError **error);
+gboolean sst_sample_is_cleared (const SstSample *sample);
+void sst_mirror_free (SstMirror *self);
+
+/* sst-trace-pixel.c: which draw wrote a pixel. */
+
+/* Turns `where` into the action and the pixel of the draw that last wrote it. */
+gboolean sst_tracer_find_writer (SstTracer *self, SstWhere *where, GError **error);
+/* Lets through only the pixels within `radius` of one. */
+void sst_tracer_confine (SstTracer *self, const SstAction *action, guint x, guint y, int radius);
+void sst_tracer_mask_targets (void);
+
+/* sst-trace-feedback.c: the untouched shader's vertices. */
+
+typedef struct
+{
+  guint vertices_per_primitive;
+  guint n_vertices;
+  GHashTable *columns; /* From a name to GBytes, with its value for each vertex. */
+} SstFeedback;
+
+/* `leaves` name the outputs; `draw` may be NULL, and `text` is as for sst_tracer_get_feedback_link (). */
+SstFeedback *sst_tracer_read_feedback (SstTracer *self,
+                                       const SstAction *action,
+                                       SstStage stage,
+                                       GArray *leaves,
+                                       const char *text,
+                                       const SstDraw *draw,
+                                       GError **error);
+SstMatch sst_feedback_compare (const SstFeedback *self, guint vertex, GArray *leaves);
+/* The best match among the vertices from `first` to before `end`. */
+SstMatch sst_feedback_search (const SstFeedback *self, guint first, guint end, GArray *leaves);
+void sst_feedback_free (SstFeedback *self);
+/* Runs the subject with rasterisation off. `data` is an SstDraw, or NULL. */
+gboolean sst_tracer_run_vertices (SstTracer *self, SstSubject *subject, gpointer data, GError **error);
+
+/* sst-trace-stores.c: what a shader does to buffers and images. */
+
+/* Completes the check of a trace whose outputs gave `match`: if the shader has side effects, it compares what
+ * the current action stores with and without instrumentation. A shader with neither is not verified. */
+SstMatch sst_tracer_add_stores (SstTracer *self,
+                                const SstAction *action,
+                                SstSubject *subject,
+                                SstMatch match,
+                                gboolean has_outputs,
+                                GError **error);
+
+gboolean sst_tracer_check_instance (const SstAction *action, const SstWhere *where, GError **error);
+
+/* One for each kind of stage. The action is the current one, and `where` is made definite. */
+typedef SstTrace *(SstStageTracer) (SstTracer *self, SstSubject *subject, SstWhere *where, GError **error);
+SstStageTracer sst_tracer_trace_vertex, sst_tracer_trace_primitive, sst_tracer_trace_fragment,
+    sst_tracer_trace_compute;
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (SstRecording, sst_recording_free)
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (SstFeedback, sst_feedback_free)
+
+G_END_DECLS
