@@ -1,0 +1,38 @@
+data_dir = meson.project_source_root() / 'data'
+
+app_lib = static_library('sst-app',
+  'sst-application.c',
+  'sst-badge.c',
+  'sst-calls-panel.c',
+  'sst-chooser.c',
+  'sst-draws-panel.c',
+  'sst-image-panel.c',
+  'sst-image-view.c',
+  'sst-launch-dialog.c',
+  'sst-output-panel.c',
+  'sst-panel.c',
+  'sst-problems-panel.c',
+  'sst-source-panel.c',
+  'sst-stack-panel.c',
+  'sst-step-panel.c',
+  'sst-variable-row.c',
+  'sst-variables-panel.c',
+  'sst-window-actions.c',
+  'sst-window-close.c',
+  'sst-window-files.c',
+  'sst-window-program.c',
+  'sst-window.c',
+  'sst-wording.c',
+  'sst-workspace.c',
+  gnome.compile_resources('sst-resources', '../../data/shaderstep.gresource.xml', source_dir: '../../data'),
+  dependencies: [debugger_dep, editor_dep],
+)
+# Linked whole, since nothing refers to the object that registers the resources.
+app_dep = declare_dependency(link_whole: app_lib, dependencies: [debugger_dep, editor_dep])
+
+app_exe = executable('shaderstep', 'main.c', dependencies: app_dep, install: true)
+
+datadir = get_option('datadir')
+install_data(data_dir / app_id + '.desktop', install_dir: datadir / 'applications')
+install_data(data_dir / app_id + '.mime.xml', install_dir: datadir / 'mime/packages', rename: app_id + '.xml')
+install_data(data_dir / 'icons' / app_id + '.svg', install_dir: datadir / 'icons/hicolor/scalable/apps')

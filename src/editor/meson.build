@@ -1,0 +1,14 @@
+editor_deps = [
+  glsl_dep,
+  math_dep,
+  dependency('gtk4', version: '>= 4.8'),
+  dependency('libadwaita-1', version: '>= 1.2'),
+  dependency('gtksourceview-5', version: '>= 5.6'),
+]
+editor_lib = static_library('sst-editor',
+  'sst-line-note.c',
+  'sst-source-view.c',
+  'sst-swatch.c',
+  dependencies: editor_deps,
+)
+editor_dep = declare_dependency(link_with: editor_lib, dependencies: editor_deps)

@@ -1,0 +1,18 @@
+ui_deps = [app_dep, test_support_dep, dependency('gtk4-x11')]
+ui_lib = static_library('sst-ui', 'sst-ui.c', dependencies: [debugger_dep, editor_dep, test_support_dep])
+ui_needs = [app_exe, example_exe, example_files, hook_targets, worker_exe]
+
+test('window',
+  executable('test-window', 'test-window.c', dependencies: ui_deps, link_with: ui_lib),
+  depends: ui_needs,
+  protocol: 'tap',
+  timeout: 60,
+)
+
+run_target('screenshot',
+  command: [
+    find_program('../support/isolate'),
+    executable('make-screenshot', 'make-screenshot.c', dependencies: ui_deps, link_with: ui_lib),
+  ],
+  depends: ui_needs,
+)

@@ -1,0 +1,36 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<gresources>
+  <gresource prefix="/org/shaderstep/Shaderstep">
+    <file>style.css</file>
+    <file>language-specs/shaderstep-glsl.lang</file>
+    <file alias="gtk/help-overlay.ui">ui/help-overlay.ui</file>
+    <file>ui/sst-badge.ui</file>
+    <file>ui/sst-calls-panel.ui</file>
+    <file>ui/sst-draws-panel.ui</file>
+    <file>ui/sst-image-panel.ui</file>
+    <file>ui/sst-launch-dialog.ui</file>
+    <file>ui/sst-output-panel.ui</file>
+    <file>ui/sst-problems-panel.ui</file>
+    <file>ui/sst-source-panel.ui</file>
+    <file>ui/sst-stack-panel.ui</file>
+    <file>ui/sst-step-panel.ui</file>
+    <file>ui/sst-variable-row.ui</file>
+    <file>ui/sst-variables-panel.ui</file>
+    <file>ui/sst-window.ui</file>
+  </gresource>
+  <gresource prefix="/org/shaderstep/Shaderstep/icons/scalable/actions">
+    <file alias="org.shaderstep.Shaderstep.svg">icons/org.shaderstep.Shaderstep.svg</file>
+    <file alias="sst-capture-symbolic.svg">icons/sst-capture-symbolic.svg</file>
+    <file alias="sst-draw-symbolic.svg">icons/sst-draw-symbolic.svg</file>
+    <file alias="sst-mark-caller.svg">icons/sst-mark-caller.svg</file>
+    <file alias="sst-mark-current.svg">icons/sst-mark-current.svg</file>
+    <file alias="sst-mark-error.svg">icons/sst-mark-error.svg</file>
+    <file alias="sst-mark-warning.svg">icons/sst-mark-warning.svg</file>
+    <file alias="sst-pixel-symbolic.svg">icons/sst-pixel-symbolic.svg</file>
+    <file alias="sst-step-back-in-symbolic.svg">icons/sst-step-back-in-symbolic.svg</file>
+    <file alias="sst-step-back-symbolic.svg">icons/sst-step-back-symbolic.svg</file>
+    <file alias="sst-step-in-symbolic.svg">icons/sst-step-in-symbolic.svg</file>
+    <file alias="sst-step-out-symbolic.svg">icons/sst-step-out-symbolic.svg</file>
+    <file alias="sst-step-over-symbolic.svg">icons/sst-step-over-symbolic.svg</file>
+  </gresource>
+</gresources>

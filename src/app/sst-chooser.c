@@ -1,0 +1,31 @@
+#include "app/sst-chooser.h"
+
+#define CHOSEN_KEY "sst-chosen"
+#define CHOOSER_KEY "sst-chooser"
+
+static void
+on_response (GtkFileChooser *chooser, int response, GObject *data)
+{
+  g_autoptr (GObject) last_reference = g_object_steal_data (data, CHOOSER_KEY);
+  g_autoptr (GFile) file = response == GTK_RESPONSE_ACCEPT ? gtk_file_chooser_get_file (chooser) : NULL;
+  SstChosenFunc chosen = g_object_get_data (last_reference, CHOSEN_KEY);
+
+  chosen (file, data);
+}
+
+GtkFileChooser *
+sst_chooser_new (GtkWindow *parent, const char *title, GtkFileChooserAction action)
+{
+  return GTK_FILE_CHOOSER (gtk_file_chooser_native_new (title, parent, action, NULL, NULL));
+}
+
+void
+sst_chooser_show (GtkFileChooser *chooser, SstChosenFunc chosen, gpointer data)
+{
+  /* Unlike a window, a native dialog lives only as long as somebody holds it. */
+  g_object_set_data_full (data, CHOOSER_KEY, chooser, g_object_unref);
+  g_object_set_data (G_OBJECT (chooser), CHOSEN_KEY, chosen);
+  g_signal_connect_object (chooser, "response", G_CALLBACK (on_response), data, 0);
+  gtk_native_dialog_set_modal (GTK_NATIVE_DIALOG (chooser), TRUE);
+  gtk_native_dialog_show (GTK_NATIVE_DIALOG (chooser));
+}

@@ -1,0 +1,73 @@
+#include "app/sst-panels.h"
+
+/* Characters. The oldest go first, since a program can print for ever. */
+#define MAX_OUTPUT (256 * 1024)
+
+struct _SstOutputPanel
+{
+  SstPanel parent_instance;
+
+  GtkStack *pages;
+  GtkTextView *view;
+  GtkTextMark *end;
+  gulong handler;
+};
+
+G_DEFINE_FINAL_TYPE (SstOutputPanel, sst_output_panel, SST_TYPE_PANEL)
+
+static void
+on_output (SstOutputPanel *self, const char *text)
+{
+  GtkTextBuffer *buffer = gtk_text_view_get_buffer (self->view);
+  GtkAdjustment *scroll = gtk_scrollable_get_vadjustment (GTK_SCROLLABLE (self->view));
+  double below = gtk_adjustment_get_upper (scroll) - gtk_adjustment_get_value (scroll);
+  GtkTextIter start, end;
+
+  gtk_text_buffer_get_end_iter (buffer, &end);
+  gtk_text_buffer_insert (buffer, &end, text, -1);
+  if (gtk_text_buffer_get_char_count (buffer) > MAX_OUTPUT)
+    {
+      gtk_text_buffer_get_start_iter (buffer, &start);
+      gtk_text_buffer_get_iter_at_offset (buffer, &end, gtk_text_buffer_get_char_count (buffer) - MAX_OUTPUT);
+      gtk_text_buffer_delete (buffer, &start, &end);
+    }
+
+  /* Follow the output, unless the user has scrolled back to read. */
+  if (below <= 2 * gtk_adjustment_get_page_size (scroll) || !gtk_widget_get_mapped (GTK_WIDGET (self->view)))
+    gtk_text_view_scroll_mark_onscreen (self->view, self->end);
+  gtk_stack_set_visible_child_name (self->pages, "text");
+}
+
+static void
+sst_output_panel_update (SstPanel *panel, const SstScene *scene, SstChanges changes)
+{
+  SstOutputPanel *self = SST_OUTPUT_PANEL (panel);
+
+  if (self->handler == 0)
+    self->handler =
+        g_signal_connect_object (scene->debugger, "output", G_CALLBACK (on_output), self, G_CONNECT_SWAPPED);
+}
+
+static void
+sst_output_panel_class_init (SstOutputPanelClass *class)
+{
+  GtkWidgetClass *widget_class = GTK_WIDGET_CLASS (class);
+
+  SST_PANEL_CLASS (class)->update = sst_output_panel_update;
+  gtk_widget_class_set_template_from_resource (widget_class, SST_UI_PATH ("sst-output-panel"));
+  gtk_widget_class_bind_template_child (widget_class, SstOutputPanel, pages);
+  gtk_widget_class_bind_template_child (widget_class, SstOutputPanel, view);
+}
+
+static void
+sst_output_panel_init (SstOutputPanel *self)
+{
+  GtkTextBuffer *buffer;
+  GtkTextIter end;
+
+  gtk_widget_init_template (GTK_WIDGET (self));
+  buffer = gtk_text_view_get_buffer (self->view);
+  gtk_text_buffer_set_enable_undo (buffer, FALSE);
+  gtk_text_buffer_get_end_iter (buffer, &end);
+  self->end = gtk_text_buffer_create_mark (buffer, NULL, &end, FALSE);
+}

@@ -1,0 +1,118 @@
+#include "app/sst-panel.h"
+
+#define WANTED_ROW_KEY "sst-wanted-row"
+
+typedef struct
+{
+  SstWorkspace *workspace;
+  gulong handler;
+  guint updating;
+} SstPanelPrivate;
+
+G_DEFINE_ABSTRACT_TYPE_WITH_PRIVATE (SstPanel, sst_panel, GTK_TYPE_BOX)
+
+static void
+update (SstPanel *self, SstChanges changes)
+{
+  SstPanelPrivate *priv = sst_panel_get_instance_private (self);
+
+  priv->updating++;
+  SST_PANEL_GET_CLASS (self)->update (self, sst_panel_get_scene (self), changes);
+  priv->updating--;
+}
+
+static void
+sst_panel_set_property (GObject *object, guint id, const GValue *value, GParamSpec *property)
+{
+  SstPanel *self = SST_PANEL (object);
+  SstPanelPrivate *priv = sst_panel_get_instance_private (self);
+
+  g_return_if_fail (priv->workspace == NULL);
+
+  priv->workspace = g_value_dup_object (value);
+  priv->handler = g_signal_connect_swapped (priv->workspace, "changed", G_CALLBACK (update), self);
+  update (self, SST_CHANGE_ALL);
+}
+
+static void
+sst_panel_dispose (GObject *object)
+{
+  SstPanelPrivate *priv = sst_panel_get_instance_private (SST_PANEL (object));
+
+  /* Controls change as they are taken apart, and that is not the user's doing either. */
+  priv->updating++;
+  g_clear_signal_handler (&priv->handler, priv->workspace);
+  G_OBJECT_CLASS (sst_panel_parent_class)->dispose (object);
+  g_clear_object (&priv->workspace);
+}
+
+static void
+sst_panel_class_init (SstPanelClass *class)
+{
+  GObjectClass *object_class = G_OBJECT_CLASS (class);
+
+  object_class->set_property = sst_panel_set_property;
+  object_class->dispose = sst_panel_dispose;
+  g_object_class_install_property (object_class, 1,
+                                   g_param_spec_object ("workspace", NULL, NULL, SST_TYPE_WORKSPACE,
+                                                        G_PARAM_WRITABLE | G_PARAM_STATIC_STRINGS));
+}
+
+static void
+sst_panel_init (SstPanel *self)
+{
+  gtk_orientable_set_orientation (GTK_ORIENTABLE (self), GTK_ORIENTATION_VERTICAL);
+}
+
+SstWorkspace *
+sst_panel_get_workspace (gpointer self)
+{
+  SstPanelPrivate *priv = sst_panel_get_instance_private (self);
+
+  return priv->workspace;
+}
+
+const SstScene *
+sst_panel_get_scene (gpointer self)
+{
+  return sst_workspace_get_scene (sst_panel_get_workspace (self));
+}
+
+gboolean
+sst_panel_is_updating (gpointer self)
+{
+  SstPanelPrivate *priv = sst_panel_get_instance_private (self);
+
+  return priv->updating > 0;
+}
+
+static gboolean
+scroll_when_laid_out (GtkWidget *list, GdkFrameClock *clock, gpointer data)
+{
+  if (gtk_widget_get_mapped (list) && gtk_widget_get_height (list) == 0)
+    return G_SOURCE_CONTINUE;
+
+  gtk_widget_activate_action (list, "list.scroll-to-item", "u",
+                              GPOINTER_TO_UINT (g_object_get_data (G_OBJECT (list), WANTED_ROW_KEY)));
+  return G_SOURCE_REMOVE;
+}
+
+void
+sst_list_scroll_to (GtkWidget *list, guint position)
+{
+  /* In GTK 4.8 only the list view within a column view can scroll to a row. */
+  if (GTK_IS_COLUMN_VIEW (list))
+    list = gtk_widget_get_last_child (list);
+
+  g_object_set_data (G_OBJECT (list), WANTED_ROW_KEY, GUINT_TO_POINTER (position));
+  gtk_widget_add_tick_callback (list, scroll_when_laid_out, NULL, NULL);
+}
+
+void
+sst_widget_set_css_class (gpointer widget, const char *name, gboolean wanted)
+{
+  if (wanted)
+    gtk_widget_add_css_class (widget, name);
+  else
+    gtk_widget_remove_css_class (widget, name);
+}

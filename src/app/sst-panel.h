@@ -1,0 +1,35 @@
+#pragma once
+
+#include <adwaita.h>
+
+#include "app/sst-workspace.h"
+
+G_BEGIN_DECLS
+
+#define SST_UI_PATH(name) "/org/shaderstep/Shaderstep/ui/" name ".ui"
+
+/* A part of the window that shows the scene. To add one, derive from this and put it in sst-window.ui with
+ * its "workspace" property set. */
+#define SST_TYPE_PANEL (sst_panel_get_type ())
+G_DECLARE_DERIVABLE_TYPE (SstPanel, sst_panel, SST, PANEL, GtkBox)
+
+struct _SstPanelClass
+{
+  GtkBoxClass parent_class;
+
+  /* Called with SST_CHANGE_ALL at first. */
+  void (*update) (SstPanel *self, const SstScene *scene, SstChanges changes);
+};
+
+SstWorkspace *sst_panel_get_workspace (gpointer self);
+const SstScene *sst_panel_get_scene (gpointer self);
+
+/* TRUE during update (): a control that changes then is following the scene, and not the user. */
+gboolean sst_panel_is_updating (gpointer self);
+
+/* Scrolls a row of a GtkListView or GtkColumnView into sight, once the list has been laid out. */
+void sst_list_scroll_to (GtkWidget *list, guint position);
+
+void sst_widget_set_css_class (gpointer widget, const char *name, gboolean wanted);
+
+G_END_DECLS

@@ -1,0 +1,20 @@
+#pragma once
+
+#include "app/sst-panel.h"
+
+G_BEGIN_DECLS
+
+/* The panels have no functions of their own: each is in the file of its name, and only templates make them.
+ */
+
+G_DECLARE_FINAL_TYPE (SstCallsPanel, sst_calls_panel, SST, CALLS_PANEL, SstPanel)
+G_DECLARE_FINAL_TYPE (SstDrawsPanel, sst_draws_panel, SST, DRAWS_PANEL, SstPanel)
+G_DECLARE_FINAL_TYPE (SstImagePanel, sst_image_panel, SST, IMAGE_PANEL, SstPanel)
+G_DECLARE_FINAL_TYPE (SstOutputPanel, sst_output_panel, SST, OUTPUT_PANEL, SstPanel)
+G_DECLARE_FINAL_TYPE (SstProblemsPanel, sst_problems_panel, SST, PROBLEMS_PANEL, SstPanel)
+G_DECLARE_FINAL_TYPE (SstSourcePanel, sst_source_panel, SST, SOURCE_PANEL, SstPanel)
+G_DECLARE_FINAL_TYPE (SstStackPanel, sst_stack_panel, SST, STACK_PANEL, SstPanel)
+G_DECLARE_FINAL_TYPE (SstStepPanel, sst_step_panel, SST, STEP_PANEL, SstPanel)
+G_DECLARE_FINAL_TYPE (SstVariablesPanel, sst_variables_panel, SST, VARIABLES_PANEL, SstPanel)
+
+G_END_DECLS

@@ -1,0 +1,173 @@
+#include "config.h"
+
+#include <glib/gi18n-lib.h>
+
+#include "app/sst-panels.h"
+#include "debugger/sst-describe.h"
+#include "debugger/sst-variable-item.h"
+
+struct _SstVariablesPanel
+{
+  SstPanel parent_instance;
+
+  GtkStack *pages;
+  GtkLabel *invocation, *doubt;
+  GtkSingleSelection *selection;
+  GHashTable *toggled; /* The paths of rows that the user left other than they start, for the next trace. */
+};
+
+G_DEFINE_FINAL_TYPE (SstVariablesPanel, sst_variables_panel, SST_TYPE_PANEL)
+
+static GListModel *
+list_children (gpointer item, gpointer data)
+{
+  return sst_variable_item_dup_children (item);
+}
+
+static char *
+dup_path (GtkTreeListRow *row)
+{
+  g_autoptr (SstVariableItem) item = gtk_tree_list_row_get_item (row);
+  g_autoptr (GtkTreeListRow) parent = gtk_tree_list_row_get_parent (row);
+  g_autofree char *above = parent != NULL ? dup_path (parent) : g_strdup ("");
+
+  return g_strconcat (above, "/", sst_variable_item_get_name (item), NULL);
+}
+
+static gboolean
+starts_expanded (GtkTreeListRow *row)
+{
+  return gtk_tree_list_row_get_depth (row) == 0;
+}
+
+static void
+remember_expansion (SstVariablesPanel *self, GListModel *rows)
+{
+  for (guint i = 0; i < g_list_model_get_n_items (rows); i++)
+    {
+      g_autoptr (GtkTreeListRow) row = g_list_model_get_item (rows, i);
+      g_autofree char *path = dup_path (row);
+
+      if (gtk_tree_list_row_get_expanded (row) != starts_expanded (row))
+        g_hash_table_add (self->toggled, g_steal_pointer (&path));
+      else
+        g_hash_table_remove (self->toggled, path);
+    }
+}
+
+static void
+restore_expansion (SstVariablesPanel *self, GListModel *rows)
+{
+  for (guint i = 0; i < g_list_model_get_n_items (rows); i++)
+    {
+      g_autoptr (GtkTreeListRow) row = g_list_model_get_item (rows, i);
+      g_autofree char *path = dup_path (row);
+
+      gtk_tree_list_row_set_expanded (row,
+                                      g_hash_table_contains (self->toggled, path) != starts_expanded (row));
+    }
+}
+
+/* Locals come first, and come and go. Any other heading that is empty stays so, and is left out. */
+static GListModel *
+list_headings (SstCursor *cursor)
+{
+  GListModel *all = sst_cursor_get_variables (cursor);
+  GListStore *headings = g_list_store_new (SST_TYPE_VARIABLE_ITEM);
+
+  for (guint i = 0; i < g_list_model_get_n_items (all); i++)
+    {
+      g_autoptr (SstVariableItem) heading = g_list_model_get_item (all, i);
+      g_autoptr (GListModel) children = sst_variable_item_dup_children (heading);
+
+      if (i == 0 || g_list_model_get_n_items (children) > 0)
+        g_list_store_append (headings, heading);
+    }
+  return G_LIST_MODEL (headings);
+}
+
+static void
+show_variables (SstVariablesPanel *self, SstCursor *cursor)
+{
+  g_autoptr (GListModel) rows = NULL;
+
+  remember_expansion (self, G_LIST_MODEL (self->selection));
+  if (cursor != NULL)
+    {
+      rows = G_LIST_MODEL (
+          gtk_tree_list_model_new (list_headings (cursor), FALSE, FALSE, list_children, NULL, NULL));
+      restore_expansion (self, rows);
+    }
+  gtk_single_selection_set_model (self->selection, rows);
+  gtk_stack_set_visible_child_name (self->pages, cursor != NULL ? "list" : "empty");
+}
+
+static void
+show_trace (SstVariablesPanel *self, const SstScene *scene)
+{
+  g_autofree char *invocation = NULL;
+  g_autofree char *title = NULL;
+  g_autofree char *match = NULL;
+
+  if (scene->trace != NULL)
+    {
+      invocation = sst_describe_invocation (scene->trace);
+      /* Translators: for example, “Pixel 10,20 in draw 4”. */
+      title = g_strdup_printf (_("%s in draw %d"), invocation, scene->trace->action);
+      match = sst_describe_match (scene->trace);
+    }
+  gtk_label_set_label (self->invocation, title);
+  gtk_label_set_label (self->doubt, match);
+  gtk_widget_set_visible (GTK_WIDGET (self->doubt), sst_scene_is_doubtful (scene));
+  sst_widget_set_css_class (self, "doubtful", sst_scene_is_doubtful (scene));
+}
+
+static void
+on_activate (SstVariablesPanel *self, guint position)
+{
+  g_autoptr (GtkTreeListRow) row = g_list_model_get_item (G_LIST_MODEL (self->selection), position);
+
+  gtk_tree_list_row_set_expanded (row, !gtk_tree_list_row_get_expanded (row));
+}
+
+static void
+sst_variables_panel_update (SstPanel *panel, const SstScene *scene, SstChanges changes)
+{
+  SstVariablesPanel *self = SST_VARIABLES_PANEL (panel);
+
+  sst_widget_set_css_class (self->pages, "stale", scene->tracing);
+  if (changes & SST_CHANGE_CURSOR)
+    {
+      show_variables (self, scene->cursor);
+      show_trace (self, scene);
+    }
+}
+
+static void
+sst_variables_panel_finalize (GObject *object)
+{
+  g_hash_table_unref (SST_VARIABLES_PANEL (object)->toggled);
+  G_OBJECT_CLASS (sst_variables_panel_parent_class)->finalize (object);
+}
+
+static void
+sst_variables_panel_class_init (SstVariablesPanelClass *class)
+{
+  GtkWidgetClass *widget_class = GTK_WIDGET_CLASS (class);
+
+  G_OBJECT_CLASS (class)->finalize = sst_variables_panel_finalize;
+  SST_PANEL_CLASS (class)->update = sst_variables_panel_update;
+  gtk_widget_class_set_template_from_resource (widget_class, SST_UI_PATH ("sst-variables-panel"));
+  gtk_widget_class_bind_template_child (widget_class, SstVariablesPanel, pages);
+  gtk_widget_class_bind_template_child (widget_class, SstVariablesPanel, invocation);
+  gtk_widget_class_bind_template_child (widget_class, SstVariablesPanel, doubt);
+  gtk_widget_class_bind_template_child (widget_class, SstVariablesPanel, selection);
+  gtk_widget_class_bind_template_callback (widget_class, on_activate);
+}
+
+static void
+sst_variables_panel_init (SstVariablesPanel *self)
+{
+  self->toggled = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, NULL);
+  gtk_widget_init_template (GTK_WIDGET (self));
+}

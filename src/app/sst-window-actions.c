@@ -1,0 +1,144 @@
+#include "app/sst-window-private.h"
+
+typedef enum
+{
+  KIND_ALWAYS,
+  KIND_CAPTURE,
+  KIND_RUN,
+  KIND_CONTROL, /* `what` is an SstControl. */
+  KIND_MOVE,    /* `what` is an SstMove. */
+  KIND_SAVE,
+  KIND_CANCEL,
+  KIND_SELECT,
+  KIND_PICK,
+} Kind;
+
+typedef struct
+{
+  const char *name;
+  const char *shortcut;
+  Kind kind;
+  SstWindowFunc run;
+  int what;
+} Command;
+
+static const Command commands[] = {
+  { "example", NULL, KIND_ALWAYS, sst_window_start_example },
+  { "open-program", "<Control>n", KIND_ALWAYS, sst_window_ask_program },
+  { "open-session", "<Control>o", KIND_ALWAYS, sst_window_ask_session },
+  { "save", "<Control>s", KIND_SAVE, sst_window_save },
+  { "save-as", "<Control><Shift>s", KIND_SAVE, sst_window_save_as },
+  { "cancel", "<Shift>Escape", KIND_CANCEL, sst_window_cancel },
+  { "capture", "F12", KIND_CAPTURE, sst_window_capture },
+  { "run", "F5", KIND_RUN, sst_window_run },
+  { "pause", "F6", KIND_CONTROL, .what = SST_CONTROL_PAUSE },
+  { "next-call", "F7", KIND_CONTROL, .what = SST_CONTROL_NEXT_CALL },
+  { "next-draw", "F8", KIND_CONTROL, .what = SST_CONTROL_NEXT_DRAW },
+  { "stop", "<Shift>F5", KIND_CONTROL, .what = SST_CONTROL_STOP },
+  { "step-over", "F10", KIND_MOVE, .what = SST_MOVE_OVER },
+  { "step-in", "F11", KIND_MOVE, .what = SST_MOVE_IN },
+  { "step-out", "<Shift>F11", KIND_MOVE, .what = SST_MOVE_OUT },
+  { "step-back-over", "<Control>F10", KIND_MOVE, .what = SST_MOVE_BACK_OVER },
+  { "step-back", "<Control>F11", KIND_MOVE, .what = SST_MOVE_BACK },
+  { "step-to-start", "<Alt>Home", KIND_MOVE, .what = SST_MOVE_TO_START },
+  { "step-to-end", "<Alt>End", KIND_MOVE, .what = SST_MOVE_TO_END },
+  { "select", NULL, KIND_SELECT },
+  { "pick", NULL, KIND_PICK },
+};
+
+static gboolean
+is_enabled (SstWindow *self, const Command *command)
+{
+  const SstScene *scene = sst_window_get_scene (self);
+
+  switch (command->kind)
+    {
+    case KIND_CAPTURE:
+      return sst_debugger_can_capture (self->debugger);
+    case KIND_RUN:
+      return sst_debugger_can_control (self->debugger, SST_CONTROL_RUN) ||
+             (!sst_window_has_program (self) && sst_debugger_get_launch (self->debugger) != NULL);
+    case KIND_CONTROL:
+      return sst_debugger_can_control (self->debugger, command->what);
+    case KIND_MOVE:
+      return scene->cursor != NULL && sst_cursor_can_move (scene->cursor, command->what);
+    case KIND_SAVE:
+      return scene->session != NULL && !self->saving;
+    case KIND_CANCEL:
+      return sst_debugger_get_busy (self->debugger) && !self->saving;
+    case KIND_SELECT:
+    case KIND_PICK:
+      return scene->session != NULL;
+    case KIND_ALWAYS:
+    default:
+      return TRUE;
+    }
+}
+
+static void
+on_activate (GSimpleAction *action, GVariant *parameter, SstWindow *self)
+{
+  const Command *command = g_object_get_data (G_OBJECT (action), "command");
+
+  if (command->kind == KIND_CONTROL)
+    sst_debugger_control (self->debugger, command->what);
+  else if (command->kind == KIND_MOVE)
+    sst_cursor_move (sst_window_get_scene (self)->cursor, command->what);
+  else if (command->kind == KIND_SELECT)
+    sst_workspace_select (self->workspace, g_variant_get_int32 (parameter));
+  else if (command->kind == KIND_PICK)
+    sst_workspace_set_picks_vertices (self->workspace,
+                                      g_str_equal (g_variant_get_string (parameter, NULL), "vertex"));
+  else
+    command->run (self);
+}
+
+static void
+set_shortcut (SstWindow *self, const char *action, const char *shortcut)
+{
+  g_autofree char *detailed = g_strconcat ("win.", action, NULL);
+
+  gtk_application_set_accels_for_action (gtk_window_get_application (GTK_WINDOW (self)), detailed,
+                                         (const char *[]){ shortcut, NULL });
+}
+
+static GSimpleAction *
+new_action (const Command *command)
+{
+  if (command->kind == KIND_PICK)
+    return g_simple_action_new_stateful (command->name, G_VARIANT_TYPE_STRING,
+                                         g_variant_new_string ("pixel"));
+  return g_simple_action_new (command->name, command->kind == KIND_SELECT ? G_VARIANT_TYPE_INT32 : NULL);
+}
+
+void
+sst_window_add_actions (SstWindow *self)
+{
+  for (guint i = 0; i < G_N_ELEMENTS (commands); i++)
+    {
+      g_autoptr (GSimpleAction) action = new_action (&commands[i]);
+
+      g_object_set_data (G_OBJECT (action), "command", (gpointer) &commands[i]);
+      g_signal_connect (action, "activate", G_CALLBACK (on_activate), self);
+      g_action_map_add_action (G_ACTION_MAP (self), G_ACTION (action));
+      set_shortcut (self, commands[i].name, commands[i].shortcut);
+    }
+  set_shortcut (self, "pick::pixel", "<Control>1");
+  set_shortcut (self, "pick::vertex", "<Control>2");
+}
+
+void
+sst_window_update_actions (SstWindow *self)
+{
+  const char *picks = sst_window_get_scene (self)->picks_vertices ? "vertex" : "pixel";
+
+  for (guint i = 0; i < G_N_ELEMENTS (commands); i++)
+    {
+      GSimpleAction *action =
+          G_SIMPLE_ACTION (g_action_map_lookup_action (G_ACTION_MAP (self), commands[i].name));
+
+      g_simple_action_set_enabled (action, is_enabled (self, &commands[i]));
+      if (commands[i].kind == KIND_PICK)
+        g_simple_action_set_state (action, g_variant_new_string (picks));
+    }
+}

@@ -1,0 +1,64 @@
+#pragma once
+
+#include "app/sst-badge.h"
+#include "app/sst-window.h"
+
+G_BEGIN_DECLS
+
+typedef void (*SstWindowFunc) (SstWindow *self);
+
+struct _SstWindow
+{
+  AdwApplicationWindow parent_instance;
+
+  SstWorkspace *workspace;
+  AdwWindowTitle *title;
+  GtkWidget *program_controls, *run_button, *pause_button, *save_button, *busy_button;
+  SstBadge *replay_badge;
+  GtkInfoBar *message_bar;
+  GtkLabel *message;
+  AdwToastOverlay *toasts;
+  GtkStack *pages, *frame_pages;
+  AdwStatusPage *program_status;
+  GtkWidget *inspector, *calls_panel, *output_panel, *status_capture, *status_run;
+  GtkNotebook *bottom_tabs;
+
+  SstDebugger *debugger;     /* The workspace's. */
+  GCancellable *cancellable; /* For the capture or the opening under way. */
+  SstLaunch *started;        /* What the user last started here, as opposed to what a session file names. */
+  gboolean captured_this_run;
+  gboolean opening, saving;
+  SstWindowFunc after_saving; /* What the user was about to do when asked to save. */
+  gboolean stop_on_close, closing;
+  guint close_timeout;
+};
+
+/* sst-window.c */
+void sst_window_refresh (SstWindow *self);
+void sst_window_report (SstWindow *self, const char *sentence);
+/* Says nothing of NULL or of a cancellation. */
+void sst_window_report_error (SstWindow *self, const GError *error);
+
+/* sst-window-actions.c */
+void sst_window_add_actions (SstWindow *self);
+void sst_window_update_actions (SstWindow *self);
+
+/* sst-window-program.c */
+void sst_window_ask_program (SstWindow *self);
+void sst_window_run (SstWindow *self);
+void sst_window_capture (SstWindow *self);
+void sst_window_cancel (SstWindow *self);
+gboolean sst_window_has_program (SstWindow *self);
+
+/* sst-window-files.c */
+void sst_window_ask_session (SstWindow *self);
+void sst_window_save (SstWindow *self);
+void sst_window_save_as (SstWindow *self);
+gboolean sst_window_has_unsaved_capture (SstWindow *self);
+/* Calls `proceed` once the capture is safe or given up. Returns the question, if it had to ask one. */
+AdwMessageDialog *sst_window_protect_capture (SstWindow *self, SstWindowFunc proceed);
+
+/* sst-window-close.c */
+gboolean sst_window_close_request (GtkWindow *window);
+
+G_END_DECLS

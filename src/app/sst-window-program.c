@@ -1,0 +1,117 @@
+#include "app/sst-launch-dialog.h"
+#include "app/sst-window-private.h"
+#include "common/sst-paths.h"
+
+static gboolean
+start (SstWindow *self, const SstLaunch *launch, GError **error)
+{
+  g_autoptr (SstLaunch) copy = sst_launch_copy (launch);
+
+  if (!sst_debugger_start (self->debugger, copy, error))
+    return FALSE;
+
+  g_clear_pointer (&self->started, sst_launch_free);
+  self->started = g_steal_pointer (&copy);
+  self->captured_this_run = FALSE;
+  sst_window_report (self, NULL);
+  gtk_notebook_set_current_page (self->bottom_tabs,
+                                 gtk_notebook_page_num (self->bottom_tabs, self->output_panel));
+  return TRUE;
+}
+
+void
+sst_window_start (SstWindow *self, const SstLaunch *launch)
+{
+  g_autoptr (GError) error = NULL;
+
+  start (self, launch, &error);
+  sst_window_report_error (self, error);
+}
+
+void
+sst_window_start_example (SstWindow *self)
+{
+  g_autoptr (GError) error = NULL;
+  g_autofree char *path = sst_paths_find_private ("examples", "ringed-planet", &error);
+  g_autoptr (SstLaunch) launch =
+      path != NULL ? sst_launch_new ((const char *[]){ path, NULL }, NULL, NULL) : NULL;
+
+  if (launch != NULL)
+    start (self, launch, &error);
+  sst_window_report_error (self, error);
+}
+
+static void
+on_accepted (SstLaunchDialog *dialog, const SstLaunch *launch, SstWindow *self)
+{
+  g_autoptr (GError) error = NULL;
+
+  if (!start (self, launch, &error))
+    sst_launch_dialog_refuse (dialog, error->message);
+}
+
+void
+sst_window_ask_program (SstWindow *self)
+{
+  SstLaunchDialog *dialog =
+      sst_launch_dialog_new (GTK_WINDOW (self), sst_debugger_get_launch (self->debugger));
+
+  g_signal_connect_object (dialog, "accepted", G_CALLBACK (on_accepted), self, 0);
+  gtk_window_present (GTK_WINDOW (dialog));
+}
+
+gboolean
+sst_window_has_program (SstWindow *self)
+{
+  return sst_debugger_get_state (self->debugger) != SST_PROGRAM_NONE;
+}
+
+/* A session file may be somebody else's, so the user sees its command before it runs. */
+void
+sst_window_run (SstWindow *self)
+{
+  if (sst_window_has_program (self))
+    sst_debugger_control (self->debugger, SST_CONTROL_RUN);
+  else if (self->started != NULL)
+    sst_window_start (self, self->started);
+  else
+    sst_window_ask_program (self);
+}
+
+static void
+on_captured (GObject *source, GAsyncResult *result, gpointer data)
+{
+  g_autoptr (SstWindow) self = data;
+  g_autoptr (GError) error = NULL;
+
+  if (sst_debugger_capture_finish (SST_DEBUGGER (source), result, &error))
+    self->captured_this_run = TRUE;
+  sst_window_report_error (self, error);
+}
+
+static void
+capture (SstWindow *self)
+{
+  sst_window_report (self, NULL);
+  sst_debugger_capture_async (self->debugger, self->cancellable, on_captured, g_object_ref (self));
+}
+
+/* Trying frame after frame of a running program loses nothing, until the user has begun to work in one. */
+void
+sst_window_capture (SstWindow *self)
+{
+  if (self->captured_this_run && sst_window_get_scene (self)->cursor == NULL)
+    capture (self);
+  else
+    sst_window_protect_capture (self, capture);
+}
+
+void
+sst_window_cancel (SstWindow *self)
+{
+  g_autoptr (GCancellable) cancellable = self->cancellable;
+
+  self->cancellable = g_cancellable_new ();
+  g_cancellable_cancel (cancellable);
+  sst_worker_interrupt (sst_debugger_get_worker (self->debugger));
+}

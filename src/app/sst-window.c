@@ -1,0 +1,280 @@
+#include "config.h"
+
+#include <glib/gi18n-lib.h>
+
+#include "app/sst-image-view.h"
+#include "app/sst-panels.h"
+#include "app/sst-variable-row.h"
+#include "app/sst-window-private.h"
+#include "app/sst-wording.h"
+#include "debugger/sst-call-item.h"
+#include "debugger/sst-stack-item.h"
+#include "editor/sst-swatch.h"
+
+G_DEFINE_FINAL_TYPE (SstWindow, sst_window, ADW_TYPE_APPLICATION_WINDOW)
+
+/* How each state of the program reads in the header bar, and in place of the frame while there is none. */
+static const struct
+{
+  const char *subtitle, *icon, *title, *description;
+} states[] = {
+  [SST_PROGRAM_NONE] = { N_("Not running"),
+      "media-playback-stop-symbolic",
+      N_("The Program Has Ended"), N_("Its output is below. Run it again to capture a frame.") },
+      [SST_PROGRAM_STARTING] = { N_("Waiting for OpenGL"),
+          "content-loading-symbolic",
+          N_("Waiting for OpenGL"), N_("The program is running, and has not used OpenGL yet.") },
+          [SST_PROGRAM_RUNNING] = { N_("Running"),
+              "sst-capture-symbolic",
+              N_("Ready to Capture"),
+                  N_("When the program shows what you want to look into, capture a frame.") },
+              [SST_PROGRAM_PAUSED] = { N_("Paused"),
+                  "media-playback-pause-symbolic",
+                  N_("The Program Is Paused"),
+                      N_("Follow its calls below with Next Call and Next Draw, or capture a frame.") },
+                  [SST_PROGRAM_STOPPING] = {
+                      N_("Stopping…"),
+                          "content-loading-symbolic",
+                          N_("Stopping…"),
+                              N_("The program has been asked to end, and will be made to if it does not.") },
+                  };
+
+static char *
+dup_name (SstWindow *self)
+{
+  GFile *file = sst_debugger_get_file (self->debugger);
+  const SstLaunch *launch = sst_debugger_get_launch (self->debugger);
+
+  if (file != NULL && (launch == NULL || self->started == NULL))
+    {
+      g_autofree char *name = g_file_get_basename (file);
+
+      return g_filename_display_name (name);
+    }
+  return launch != NULL ? sst_word_program (launch) : g_strdup (g_get_application_name ());
+}
+
+static void
+show_title (SstWindow *self, const SstScene *scene)
+{
+  const char *state = sst_debugger_get_capturing (self->debugger)
+      ? _("Capturing…")
+      : _(states[sst_debugger_get_state (self->debugger)].subtitle);
+  g_autofree char *name = dup_name (self);
+  g_autofree char *title = g_strconcat (sst_window_has_unsaved_capture (self) ? "• " : "", name, NULL);
+  g_autofree char *subtitle = NULL;
+
+  if (scene->frame != NULL)
+    /* Translators: the second part is the program’s state, such as “Running”. */
+    subtitle = g_strdup_printf (_("Frame %u · %s"), scene->frame->number, state);
+  else
+    subtitle = g_strdup (self->started != NULL ? state : "");
+
+  gtk_window_set_title (GTK_WINDOW (self), name);
+  adw_window_title_set_title (self->title, title);
+  adw_window_title_set_subtitle (self->title, subtitle);
+}
+
+static void
+show_replay_check (SstWindow *self, SstSession *session)
+{
+  static const struct
+  {
+    SstVerdict verdict;
+    const char *label;
+  } checks[] = {
+    [SST_REPLAY_PENDING] = {
+        SST_VERDICT_OPEN, N_("Checking replay") },
+        [SST_REPLAY_MATCHES] = {
+            SST_VERDICT_GOOD, N_("Replay matches") },
+            [SST_REPLAY_DIFFERS] = { SST_VERDICT_BAD, N_("Replay differs") },
+                                     [SST_REPLAY_NO_IMAGE] = { SST_VERDICT_OPEN, N_("Replay unchecked") },
+                                                               [SST_REPLAY_FAILED] = { SST_VERDICT_BAD,
+                                                                                       N_("Replay failed") },
+                                                               };
+  SstReplayCheck check = sst_session_get_replay_check (session);
+  g_autofree char *explanation = sst_word_replay_check (session);
+
+  sst_badge_set (self->replay_badge, checks[check].verdict, _(checks[check].label), explanation);
+}
+
+static void
+show_program (SstWindow *self)
+{
+  SstProgramState state = sst_debugger_get_state (self->debugger);
+  gboolean can_pause = state == SST_PROGRAM_STARTING || state == SST_PROGRAM_RUNNING;
+
+  g_object_set (self->program_status, "icon-name", states[state].icon, "title",
+                _(states[state].title), "description", _(states[state].description), NULL);
+  gtk_widget_set_visible (self->status_capture, state != SST_PROGRAM_NONE);
+  gtk_widget_set_visible (self->status_run, state == SST_PROGRAM_NONE);
+  gtk_widget_set_visible (self->pause_button, can_pause);
+  gtk_widget_set_visible (self->run_button, !can_pause);
+}
+
+void
+sst_window_refresh (SstWindow *self)
+{
+  const SstScene *scene;
+  gboolean has_frame, has_work;
+
+  if (self->closing)
+    return;
+
+  scene = sst_window_get_scene (self);
+  has_frame = scene->session != NULL;
+  has_work = has_frame || self->started != NULL;
+  gtk_stack_set_visible_child_name (self->pages, has_work ? "work" : self->opening ? "opening" : "start");
+  gtk_stack_set_visible_child_name (self->frame_pages, has_frame ? "frame" : "program");
+  gtk_widget_set_visible (self->program_controls, has_work);
+  gtk_widget_set_visible (self->inspector, has_frame);
+  gtk_widget_set_visible (self->save_button, has_frame);
+  gtk_widget_set_visible (GTK_WIDGET (self->replay_badge), has_frame);
+  gtk_widget_set_visible (self->busy_button, sst_debugger_get_busy (self->debugger));
+  if (has_frame)
+    show_replay_check (self, scene->session);
+  show_title (self, scene);
+  show_program (self);
+  sst_window_update_actions (self);
+}
+
+static void
+on_changed (SstWindow *self, SstChanges changes)
+{
+  gboolean has_paused =
+      (changes & SST_CHANGE_LIVE_CALLS) && sst_debugger_get_live_calls (self->debugger) != NULL;
+
+  if (has_paused || (changes & SST_CHANGE_SESSION))
+    gtk_notebook_set_current_page (self->bottom_tabs,
+                                   gtk_notebook_page_num (self->bottom_tabs, self->calls_panel));
+  sst_window_refresh (self);
+}
+
+/* A toast would cut a long message short and then take it away, and an error names the next step. */
+void
+sst_window_report (SstWindow *self, const char *sentence)
+{
+  if (self->closing)
+    return;
+
+  if (sentence != NULL)
+    {
+      g_autofree char *valid = g_utf8_make_valid (sentence, -1);
+
+      gtk_label_set_text (self->message, valid);
+    }
+  gtk_info_bar_set_revealed (self->message_bar, sentence != NULL);
+  sst_window_refresh (self);
+}
+
+void
+sst_window_report_error (SstWindow *self, const GError *error)
+{
+  if (error != NULL && !g_error_matches (error, G_IO_ERROR, G_IO_ERROR_CANCELLED))
+    sst_window_report (self, error->message);
+}
+
+static void
+on_message_dismissed (SstWindow *self)
+{
+  sst_window_report (self, NULL);
+}
+
+static void
+sst_window_dispose (GObject *object)
+{
+  SstWindow *self = SST_WINDOW (object);
+
+  self->closing = TRUE;
+  g_clear_handle_id (&self->close_timeout, g_source_remove);
+  g_clear_object (&self->cancellable);
+  g_clear_pointer (&self->started, sst_launch_free);
+  G_OBJECT_CLASS (sst_window_parent_class)->dispose (object);
+}
+
+static void
+ensure_types (void)
+{
+  const GType types[] = {
+    SST_TYPE_BADGE,
+    SST_TYPE_IMAGE_VIEW,
+    SST_TYPE_SWATCH,
+    SST_TYPE_VARIABLE_ROW,
+    SST_TYPE_WORKSPACE,
+    SST_TYPE_CALL_ITEM,
+    SST_TYPE_STACK_ITEM,
+    sst_calls_panel_get_type (),
+    sst_draws_panel_get_type (),
+    sst_image_panel_get_type (),
+    sst_output_panel_get_type (),
+    sst_problems_panel_get_type (),
+    sst_source_panel_get_type (),
+    sst_stack_panel_get_type (),
+    sst_step_panel_get_type (),
+    sst_variables_panel_get_type (),
+  };
+
+  for (guint i = 0; i < G_N_ELEMENTS (types); i++)
+    g_type_ensure (types[i]);
+}
+
+static void
+sst_window_class_init (SstWindowClass *class)
+{
+  GtkWidgetClass *widget_class = GTK_WIDGET_CLASS (class);
+
+  G_OBJECT_CLASS (class)->dispose = sst_window_dispose;
+  GTK_WINDOW_CLASS (class)->close_request = sst_window_close_request;
+
+  ensure_types ();
+  gtk_widget_class_set_template_from_resource (widget_class, SST_UI_PATH ("sst-window"));
+  gtk_widget_class_bind_template_child (widget_class, SstWindow, workspace);
+  gtk_widget_class_bind_template_child (widget_class, SstWindow, title);
+  gtk_widget_class_bind_template_child (widget_class, SstWindow, program_controls);
+  gtk_widget_class_bind_template_child (widget_class, SstWindow, run_button);
+  gtk_widget_class_bind_template_child (widget_class, SstWindow, pause_button);
+  gtk_widget_class_bind_template_child (widget_class, SstWindow, save_button);
+  gtk_widget_class_bind_template_child (widget_class, SstWindow, busy_button);
+  gtk_widget_class_bind_template_child (widget_class, SstWindow, replay_badge);
+  gtk_widget_class_bind_template_child (widget_class, SstWindow, message_bar);
+  gtk_widget_class_bind_template_child (widget_class, SstWindow, message);
+  gtk_widget_class_bind_template_child (widget_class, SstWindow, toasts);
+  gtk_widget_class_bind_template_child (widget_class, SstWindow, pages);
+  gtk_widget_class_bind_template_child (widget_class, SstWindow, frame_pages);
+  gtk_widget_class_bind_template_child (widget_class, SstWindow, program_status);
+  gtk_widget_class_bind_template_child (widget_class, SstWindow, inspector);
+  gtk_widget_class_bind_template_child (widget_class, SstWindow, calls_panel);
+  gtk_widget_class_bind_template_child (widget_class, SstWindow, output_panel);
+  gtk_widget_class_bind_template_child (widget_class, SstWindow, status_capture);
+  gtk_widget_class_bind_template_child (widget_class, SstWindow, status_run);
+  gtk_widget_class_bind_template_child (widget_class, SstWindow, bottom_tabs);
+  gtk_widget_class_bind_template_callback (widget_class, on_message_dismissed);
+}
+
+static void
+sst_window_init (SstWindow *self)
+{
+  gtk_widget_init_template (GTK_WIDGET (self));
+  self->debugger = sst_window_get_scene (self)->debugger;
+  self->cancellable = g_cancellable_new ();
+  g_signal_connect_object (self->workspace, "changed", G_CALLBACK (on_changed), self, G_CONNECT_SWAPPED);
+  g_signal_connect_object (self->workspace, "failed", G_CALLBACK (sst_window_report), self,
+                           G_CONNECT_SWAPPED);
+  g_signal_connect_object (self->debugger, "notice", G_CALLBACK (sst_window_report), self, G_CONNECT_SWAPPED);
+}
+
+SstWindow *
+sst_window_new (GtkApplication *application)
+{
+  SstWindow *self = g_object_new (SST_TYPE_WINDOW, "application", application, NULL);
+
+  sst_window_add_actions (self);
+  sst_window_refresh (self);
+  return self;
+}
+
+const SstScene *
+sst_window_get_scene (SstWindow *self)
+{
+  return sst_workspace_get_scene (self->workspace);
+}

@@ -1,0 +1,420 @@
+#include "config.h"
+
+#include "app/sst-workspace.h"
+
+#include <math.h>
+
+#include "debugger/sst-diagnose.h"
+
+struct _SstWorkspace
+{
+  GObject parent_instance;
+
+  SstScene scene;
+  GSignalGroup *session_signals, *cursor_signals;
+  GCancellable *diagnosing;
+  /* Requests that have yet to finish. They do so in order, and only the last one's answer counts. */
+  guint n_traces, n_locates;
+};
+
+G_DEFINE_FINAL_TYPE (SstWorkspace, sst_workspace, G_TYPE_OBJECT)
+
+static guint changed_signal, failed_signal;
+
+static void
+announce (SstWorkspace *self, SstChanges changes)
+{
+  g_signal_emit (self, changed_signal, 0, changes);
+}
+
+static gboolean
+is_failure (const GError *error)
+{
+  return error != NULL && !g_error_matches (error, G_IO_ERROR, G_IO_ERROR_CANCELLED);
+}
+
+static void
+on_diagnosed (GObject *source, GAsyncResult *result, gpointer data)
+{
+  g_autoptr (SstWorkspace) self = data;
+  GPtrArray *diagnostics = sst_diagnose_finish (result, NULL, NULL);
+
+  if (diagnostics == NULL)
+    return;
+
+  sst_diagnostics_overrule (diagnostics);
+  self->scene.diagnostics = diagnostics;
+  announce (self, SST_CHANGE_DIAGNOSTICS);
+}
+
+static void
+diagnose (SstWorkspace *self)
+{
+  GPtrArray *shaders = self->scene.shaders;
+  g_autofree SstShaderText *texts = g_new (SstShaderText, shaders->len);
+
+  g_cancellable_cancel (self->diagnosing);
+  g_clear_object (&self->diagnosing);
+  g_clear_pointer (&self->scene.diagnostics, g_ptr_array_unref);
+  self->scene.revealed = NULL;
+  if (shaders->len == 0)
+    return;
+
+  for (guint i = 0; i < shaders->len; i++)
+    {
+      const SstShader *shader = shaders->pdata[i];
+
+      texts[i] = (SstShaderText){ shader->stage, sst_frame_get_string (self->scene.frame, shader->text) };
+    }
+  self->diagnosing = g_cancellable_new ();
+  sst_diagnose_async (NULL, texts, shaders->len, self->diagnosing, on_diagnosed, g_object_ref (self));
+}
+
+static SstChanges
+show_action (SstWorkspace *self, int action)
+{
+  SstScene *scene = &self->scene;
+  g_autoptr (GPtrArray) before = g_steal_pointer (&scene->shaders);
+
+  scene->shown = action;
+  scene->shaders = g_ptr_array_new ();
+  for (SstStage stage = 0; stage < SST_N_STAGES && action != SST_WHOLE_FRAME; stage++)
+    g_ptr_array_extend_and_steal (
+        scene->shaders,
+        sst_frame_list_shaders (scene->frame, sst_frame_get_action (scene->frame, action), stage));
+
+  if (before->len == scene->shaders->len &&
+      (before->len == 0 ||
+       memcmp (before->pdata, scene->shaders->pdata, before->len * sizeof (gpointer)) == 0))
+    return 0;
+
+  diagnose (self);
+  return SST_CHANGE_SHADERS | SST_CHANGE_DIAGNOSTICS;
+}
+
+static void
+on_located (GObject *source, GAsyncResult *result, gpointer data)
+{
+  g_autoptr (SstWorkspace) self = data;
+  g_autoptr (GError) error = NULL;
+  g_autoptr (GBytes) vertices = sst_session_locate_vertices_finish (SST_SESSION (source), result, &error);
+  SstScene *scene = &self->scene;
+
+  if (--self->n_locates > 0 || SST_SESSION (source) != scene->session || !scene->picks_vertices ||
+      sst_scene_get_draw (scene) == NULL)
+    return;
+
+  if (is_failure (error))
+    g_signal_emit (self, failed_signal, 0, error->message);
+  scene->vertices = g_steal_pointer (&vertices);
+  announce (self, SST_CHANGE_VERTICES);
+}
+
+static SstChanges
+locate_vertices (SstWorkspace *self, guint instance)
+{
+  SstScene *scene = &self->scene;
+
+  g_clear_pointer (&scene->vertices, g_bytes_unref);
+  scene->instance = instance;
+  if (scene->picks_vertices && sst_scene_get_draw (scene) != NULL)
+    {
+      self->n_locates++;
+      sst_session_locate_vertices_async (scene->session, scene->selected, instance, on_located,
+                                         g_object_ref (self));
+    }
+  return SST_CHANGE_VERTICES;
+}
+
+static void
+set_where (SstWorkspace *self, const SstWhere *where)
+{
+  g_free (self->scene.where);
+  self->scene.where = g_memdup2 (where, sizeof *where);
+  g_clear_pointer (&self->scene.trace_error, g_free);
+}
+
+static void
+on_moved (SstWorkspace *self)
+{
+  announce (self, show_action (self, self->scene.trace->action) | SST_CHANGE_STEP);
+}
+
+static SstChanges
+follow_cursor (SstWorkspace *self)
+{
+  SstScene *scene = &self->scene;
+  SstChanges changes = SST_CHANGE_CURSOR | SST_CHANGE_STEP | SST_CHANGE_REQUEST;
+  SstCursor *cursor = scene->session != NULL ? sst_session_get_cursor (scene->session) : NULL;
+
+  g_set_object (&scene->cursor, cursor);
+  g_signal_group_set_target (self->cursor_signals, scene->cursor);
+  scene->trace = NULL;
+  if (scene->cursor == NULL)
+    return changes;
+
+  scene->trace = sst_trace_get_info (sst_cursor_get_trace (scene->cursor));
+  set_where (self, sst_session_get_where (scene->session));
+  /* A reopened session comes back with the vertex that was traced in it. */
+  if (scene->where->stage == SST_STAGE_VERTEX && !scene->picks_vertices)
+    {
+      scene->picks_vertices = TRUE;
+      changes |= locate_vertices (self, scene->where->instance);
+    }
+  return changes | show_action (self, scene->trace->action);
+}
+
+static SstChanges
+follow_selection (SstWorkspace *self)
+{
+  SstScene *scene = &self->scene;
+  int shown;
+
+  scene->selected =
+      scene->session != NULL ? sst_session_get_selected_action (scene->session) : SST_WHOLE_FRAME;
+  shown = scene->selected == SST_WHOLE_FRAME && scene->trace != NULL ? scene->trace->action : scene->selected;
+  g_clear_pointer (&scene->image_error, g_free);
+  g_clear_pointer (&scene->trace_error, g_free);
+  return show_action (self, shown) | locate_vertices (self, 0) | SST_CHANGE_SELECTION | SST_CHANGE_REQUEST;
+}
+
+static void
+on_session_notify (SstWorkspace *self, GParamSpec *property)
+{
+  if (g_str_equal (property->name, "cursor"))
+    announce (self, follow_cursor (self));
+  else if (g_str_equal (property->name, "selected-action"))
+    announce (self, follow_selection (self));
+  else
+    announce (self, g_str_equal (property->name, "image") ? SST_CHANGE_IMAGE : SST_CHANGE_REPLAY_CHECK);
+}
+
+static void
+follow_session (SstWorkspace *self)
+{
+  SstScene *scene = &self->scene;
+
+  /* The shaders belong to the old frame. */
+  show_action (self, SST_WHOLE_FRAME);
+  g_set_object (&scene->session, sst_debugger_get_session (scene->debugger));
+  g_signal_group_set_target (self->session_signals, scene->session);
+  scene->frame = scene->session != NULL ? sst_session_get_frame (scene->session) : NULL;
+  scene->trace = NULL;
+  scene->tracing = scene->picks_vertices = FALSE;
+  set_where (self, NULL);
+  follow_selection (self);
+  follow_cursor (self);
+  announce (self, SST_CHANGE_ALL);
+}
+
+static void
+on_debugger_notify (SstWorkspace *self, GParamSpec *property)
+{
+  if (self->scene.session != sst_debugger_get_session (self->scene.debugger))
+    follow_session (self);
+  else
+    announce (self, g_str_equal (property->name, "live-calls") ? SST_CHANGE_LIVE_CALLS : SST_CHANGE_STATUS);
+}
+
+static void
+on_selected (GObject *source, GAsyncResult *result, gpointer data)
+{
+  g_autoptr (SstWorkspace) self = data;
+  g_autoptr (GError) error = NULL;
+
+  sst_session_select_finish (SST_SESSION (source), result, &error);
+  if (!is_failure (error) || SST_SESSION (source) != self->scene.session)
+    return;
+
+  g_free (self->scene.image_error);
+  self->scene.image_error = g_strdup (error->message);
+  announce (self, SST_CHANGE_IMAGE);
+}
+
+void
+sst_workspace_select (SstWorkspace *self, int action)
+{
+  if (self->scene.session != NULL && action != self->scene.selected)
+    sst_session_select_async (self->scene.session, action, on_selected, g_object_ref (self));
+}
+
+static void
+on_traced (GObject *source, GAsyncResult *result, gpointer data)
+{
+  g_autoptr (SstWorkspace) self = data;
+  g_autoptr (GError) error = NULL;
+  SstChanges changes = SST_CHANGE_REQUEST;
+
+  sst_session_trace_finish (SST_SESSION (source), result, &error);
+  self->scene.tracing &= --self->n_traces > 0;
+  if (is_failure (error) && SST_SESSION (source) == self->scene.session)
+    {
+      g_free (self->scene.trace_error);
+      self->scene.trace_error = g_strdup (error->message);
+      changes |= show_action (self, self->scene.selected);
+    }
+  announce (self, changes);
+}
+
+static void
+trace (SstWorkspace *self, const SstWhere *where)
+{
+  set_where (self, where);
+  self->scene.tracing = TRUE;
+  self->n_traces++;
+  sst_session_trace_async (self->scene.session, where, on_traced, g_object_ref (self));
+  announce (self, SST_CHANGE_REQUEST);
+}
+
+void
+sst_workspace_trace_vertex (SstWorkspace *self, guint vertex, guint instance)
+{
+  SstWhere where = SST_WHERE_INIT (SST_STAGE_VERTEX);
+
+  where.action = self->scene.selected;
+  where.vertex = vertex;
+  where.instance = instance;
+  trace (self, &where);
+  if (instance != self->scene.instance)
+    announce (self, locate_vertices (self, instance));
+}
+
+static void
+pick_vertex (SstWorkspace *self, float x, float y)
+{
+  gsize size;
+  const float (*points)[2] = g_bytes_get_data (self->scene.vertices, &size);
+  float least = INFINITY;
+  guint nearest = 0;
+
+  /* A vertex that has no place is NaN, and so is never nearer. */
+  for (guint i = 0; i < size / sizeof *points; i++)
+    {
+      float dx = points[i][0] - x, dy = points[i][1] - y;
+
+      if (dx * dx + dy * dy < least)
+        {
+          least = dx * dx + dy * dy;
+          nearest = i;
+        }
+    }
+  sst_workspace_trace_vertex (self, nearest, self->scene.instance);
+}
+
+void
+sst_workspace_pick (SstWorkspace *self, guint x, guint y)
+{
+  if (!self->scene.picks_vertices)
+    {
+      SstWhere where = sst_session_locate_pixel (self->scene.session, x, y);
+
+      trace (self, &where);
+    }
+  else if (self->scene.vertices != NULL)
+    pick_vertex (self, x + 0.5f, y + 0.5f);
+}
+
+/* The draw on show, else the last one. */
+static int
+choose_draw (const SstScene *scene)
+{
+  if (scene->shown != SST_WHOLE_FRAME &&
+      sst_frame_get_action (scene->frame, scene->shown)->kind == SST_ACTION_DRAW)
+    return scene->shown;
+  for (int i = (int) scene->frame->actions->len - 1; i >= 0; i--)
+    if (sst_frame_get_action (scene->frame, i)->kind == SST_ACTION_DRAW)
+      return i;
+  return scene->selected;
+}
+
+void
+sst_workspace_set_picks_vertices (SstWorkspace *self, gboolean picks_vertices)
+{
+  SstScene *scene = &self->scene;
+
+  if (scene->session == NULL || picks_vertices == scene->picks_vertices)
+    return;
+
+  if (picks_vertices)
+    sst_workspace_select (self, choose_draw (scene));
+  scene->picks_vertices = picks_vertices;
+  announce (self, locate_vertices (self, 0));
+}
+
+void
+sst_workspace_reveal (SstWorkspace *self, const SstDiagnostic *diagnostic)
+{
+  self->scene.revealed = diagnostic;
+  announce (self, SST_CHANGE_REVEALED);
+}
+
+const SstScene *
+sst_workspace_get_scene (SstWorkspace *self)
+{
+  return &self->scene;
+}
+
+const SstDraw *
+sst_scene_get_draw (const SstScene *self)
+{
+  const SstAction *action;
+
+  if (self->selected == SST_WHOLE_FRAME)
+    return NULL;
+  action = sst_frame_get_action (self->frame, self->selected);
+  return action->op == SST_OP_DRAW || action->op == SST_OP_BEGIN_END ? &action->draw : NULL;
+}
+
+gboolean
+sst_scene_is_doubtful (const SstScene *self)
+{
+  return self->trace != NULL && self->trace->match == SST_MATCH_NONE;
+}
+
+static void
+sst_workspace_finalize (GObject *object)
+{
+  SstWorkspace *self = SST_WORKSPACE (object);
+  SstScene *scene = &self->scene;
+
+  g_object_unref (self->cursor_signals);
+  g_object_unref (self->session_signals);
+  g_clear_object (&self->diagnosing);
+  g_clear_pointer (&scene->vertices, g_bytes_unref);
+  g_clear_pointer (&scene->diagnostics, g_ptr_array_unref);
+  g_ptr_array_unref (scene->shaders);
+  set_where (self, NULL);
+  g_free (scene->image_error);
+  g_clear_object (&scene->cursor);
+  g_clear_object (&scene->session);
+  g_object_unref (scene->debugger);
+  G_OBJECT_CLASS (sst_workspace_parent_class)->finalize (object);
+}
+
+static void
+sst_workspace_class_init (SstWorkspaceClass *class)
+{
+  G_OBJECT_CLASS (class)->finalize = sst_workspace_finalize;
+  changed_signal = g_signal_new ("changed", SST_TYPE_WORKSPACE, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL,
+                                 G_TYPE_NONE, 1, G_TYPE_UINT);
+  failed_signal = g_signal_new ("failed", SST_TYPE_WORKSPACE, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL,
+                                G_TYPE_NONE, 1, G_TYPE_STRING);
+}
+
+static void
+sst_workspace_init (SstWorkspace *self)
+{
+  /* A signal group can only look up the signals of a class that exists. */
+  g_autoptr (GTypeClass) cursor_class = g_type_class_ref (SST_TYPE_CURSOR);
+
+  self->scene.debugger = sst_debugger_new ();
+  self->scene.shaders = g_ptr_array_new ();
+  self->scene.selected = self->scene.shown = SST_WHOLE_FRAME;
+  self->session_signals = g_signal_group_new (SST_TYPE_SESSION);
+  self->cursor_signals = g_signal_group_new (SST_TYPE_CURSOR);
+
+  g_signal_connect_object (self->scene.debugger, "notify", G_CALLBACK (on_debugger_notify), self,
+                           G_CONNECT_SWAPPED);
+  g_signal_group_connect_swapped (self->session_signals, "notify", G_CALLBACK (on_session_notify), self);
+  g_signal_group_connect_swapped (self->cursor_signals, "moved", G_CALLBACK (on_moved), self);
+}

@@ -1,0 +1,77 @@
+#pragma once
+
+#include "debugger/sst-debugger.h"
+
+G_BEGIN_DECLS
+
+/* The debugger, and the little that a window adds to it: whose shaders are on show, what a click means, and
+ * how the last request fared. Panels read one SstScene and hear of every change through one signal.
+ *
+ * Signals: "changed" (guint: SstChanges), and "failed" (const char *sentence) for an error that no panel
+ * shows.
+ */
+#define SST_TYPE_WORKSPACE (sst_workspace_get_type ())
+G_DECLARE_FINAL_TYPE (SstWorkspace, sst_workspace, SST, WORKSPACE, GObject)
+
+typedef enum
+{
+  SST_CHANGE_STATUS = 1 << 0, /* The program's state, the file, or whether work is under way. */
+  SST_CHANGE_LIVE_CALLS = 1 << 1,
+  SST_CHANGE_SESSION = 1 << 2,
+  SST_CHANGE_REPLAY_CHECK = 1 << 3,
+  SST_CHANGE_SELECTION = 1 << 4,
+  SST_CHANGE_IMAGE = 1 << 5,
+  SST_CHANGE_REQUEST = 1 << 6, /* `where`, `tracing` or `trace_error` */
+  SST_CHANGE_CURSOR = 1 << 7,
+  SST_CHANGE_STEP = 1 << 8,
+  SST_CHANGE_SHADERS = 1 << 9,
+  SST_CHANGE_DIAGNOSTICS = 1 << 10,
+  SST_CHANGE_REVEALED = 1 << 11,
+  SST_CHANGE_VERTICES = 1 << 12,
+  SST_CHANGE_ALL = (1 << 13) - 1,
+} SstChanges;
+
+/* Every pointer but `debugger` and `shaders` may be NULL. */
+typedef struct
+{
+  SstDebugger *debugger;
+  SstSession *session;
+  SstFrame *frame;
+  int selected; /* An action, or SST_WHOLE_FRAME. */
+  char *image_error;
+
+  SstWhere *where; /* The invocation last asked for. */
+  gboolean tracing;
+  char *trace_error;
+  SstCursor *cursor;
+  const SstTraceInfo *trace;
+
+  int shown;                     /* The action last selected or stepped in, or SST_WHOLE_FRAME. */
+  GPtrArray *shaders;            /* Its SstShaders, in pipeline order. */
+  GPtrArray *diagnostics;        /* SstDiagnostic of those, once glslang has answered. */
+  const SstDiagnostic *revealed; /* The one that the user asked to see. */
+
+  gboolean picks_vertices;
+  guint instance;
+  GBytes *vertices; /* Of that instance of the selected draw: see sst_session_locate_vertices_async (). */
+} SstScene;
+
+const SstScene *sst_workspace_get_scene (SstWorkspace *self);
+
+void sst_workspace_select (SstWorkspace *self, int action);
+
+/* Traces the pixel of the image on show, or the vertex nearest to it. */
+void sst_workspace_pick (SstWorkspace *self, guint x, guint y);
+/* Picking vertices selects a draw, if there is one, so that the image is that draw's target. */
+void sst_workspace_set_picks_vertices (SstWorkspace *self, gboolean picks_vertices);
+void sst_workspace_trace_vertex (SstWorkspace *self, guint vertex, guint instance);
+
+void sst_workspace_reveal (SstWorkspace *self, const SstDiagnostic *diagnostic);
+
+/* The selected action if it is a draw, else NULL. */
+const SstDraw *sst_scene_get_draw (const SstScene *self);
+
+/* Whether values are on show that the trace's self-check did not confirm. */
+gboolean sst_scene_is_doubtful (const SstScene *self);
+
+G_END_DECLS

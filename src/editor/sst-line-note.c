@@ -1,0 +1,110 @@
+#include "editor/sst-line-note.h"
+
+#include <math.h>
+
+#include "editor/sst-swatch.h"
+
+#define PADDING 5
+
+static void
+clear_note (gpointer data)
+{
+  SstLineNote *note = data;
+
+  g_free (note->name);
+  g_free (note->text);
+  g_free (note->tooltip);
+}
+
+GArray *
+sst_line_notes_new (void)
+{
+  GArray *notes = g_array_new (FALSE, FALSE, sizeof (SstLineNote));
+
+  g_array_set_clear_func (notes, clear_note);
+  return notes;
+}
+
+static PangoLayout *
+lay_out (const SstLineNote *self, GtkWidget *view)
+{
+  g_autofree char *text = g_strconcat (self->name, "  ", self->text, self->doubtful ? " ?" : "", NULL);
+  g_autoptr (PangoAttrList) attributes = pango_attr_list_new ();
+  PangoLayout *layout = gtk_widget_create_pango_layout (view, text);
+  PangoAttribute *faint_name = pango_attr_foreground_alpha_new (0xc000);
+
+  /* Another font keeps notes from being read as code, and takes less room. */
+  pango_attr_list_insert (attributes, pango_attr_family_new ("sans-serif"));
+  pango_attr_list_insert (attributes, pango_attr_scale_new (0.88));
+  if (self->age == SST_NOTE_UPCOMING)
+    pango_attr_list_insert (attributes, pango_attr_style_new (PANGO_STYLE_ITALIC));
+  faint_name->end_index = strlen (self->name);
+  pango_attr_list_insert (attributes, faint_name);
+  pango_layout_set_attributes (layout, attributes);
+  return layout;
+}
+
+static GdkRGBA
+theme_color (GtkWidget *view, const char *name)
+{
+  GdkRGBA color = { 0.5f, 0.5f, 0.5f, 1 };
+
+  gtk_style_context_lookup_color (gtk_widget_get_style_context (view), name, &color);
+  return color;
+}
+
+/* The plate is opaque, since the note of a long line may have to lie over its end. */
+static void
+draw_plate (
+    GtkWidget *view, GtkSnapshot *snapshot, const graphene_rect_t *bounds, GdkRGBA tint, gboolean hollow)
+{
+  GdkRGBA paper = theme_color (view, "view_bg_color");
+  GskRoundedRect outline;
+
+  gsk_rounded_rect_init_from_rect (&outline, bounds, 4);
+  tint.alpha = hollow ? 0.3f : 0.13f;
+  gtk_snapshot_push_rounded_clip (snapshot, &outline);
+  gtk_snapshot_append_color (snapshot, &paper, bounds);
+  if (!hollow)
+    gtk_snapshot_append_color (snapshot, &tint, bounds);
+  gtk_snapshot_pop (snapshot);
+  if (hollow)
+    gtk_snapshot_append_border (snapshot, &outline, (float[]){ 1, 1, 1, 1 },
+                                (GdkRGBA[]){ tint, tint, tint, tint });
+}
+
+float
+sst_line_note_draw (const SstLineNote *self,
+                    GtkWidget *view,
+                    GtkSnapshot *snapshot,
+                    const graphene_rect_t *room)
+{
+  g_autoptr (PangoLayout) layout = lay_out (self, view);
+  const char *ink_name = self->doubtful                 ? "warning_color"
+                         : self->age == SST_NOTE_LATEST ? "accent_color"
+                                                        : "view_fg_color";
+  GdkRGBA ink = theme_color (view, ink_name);
+  graphene_rect_t plate = GRAPHENE_RECT_INIT (room->origin.x, room->origin.y + 1, 0, room->size.height - 2);
+  float middle = room->origin.y + room->size.height / 2, swatch = SST_SWATCH_SIZE - 2;
+  int width, height;
+
+  pango_layout_get_pixel_size (layout, &width, &height);
+  plate.size.width = width + 2 * PADDING + (self->has_color ? swatch + PADDING : 0);
+  if (snapshot == NULL)
+    return plate.size.width;
+
+  if (!self->doubtful && self->age != SST_NOTE_LATEST)
+    ink.alpha *= 0.85f;
+  draw_plate (view, snapshot, &plate, ink, self->age == SST_NOTE_UPCOMING);
+  if (self->has_color)
+    sst_swatch_draw (snapshot, &self->color,
+                     &GRAPHENE_RECT_INIT (plate.origin.x + width + 2 * PADDING, roundf (middle - swatch / 2),
+                                          swatch, swatch));
+
+  gtk_snapshot_save (snapshot);
+  gtk_snapshot_translate (snapshot,
+                          &GRAPHENE_POINT_INIT (plate.origin.x + PADDING, roundf (middle - height / 2.0f)));
+  gtk_snapshot_append_layout (snapshot, layout, &ink);
+  gtk_snapshot_restore (snapshot);
+  return plate.size.width;
+}

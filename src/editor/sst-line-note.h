@@ -1,0 +1,35 @@
+#pragma once
+
+#include <gtk/gtk.h>
+
+G_BEGIN_DECLS
+
+typedef enum
+{
+  SST_NOTE_PAST,
+  SST_NOTE_LATEST,   /* The step before the current one stored it. */
+  SST_NOTE_UPCOMING, /* The current step is about to. */
+} SstNoteAge;
+
+/* A value to show beside a line. */
+typedef struct
+{
+  guint line;
+  SstNoteAge age;
+  gboolean doubtful; /* Nothing vouches for the value. */
+  char *name, *text;
+  char *tooltip;
+  gboolean has_color;
+  GdkRGBA color;
+} SstLineNote;
+
+/* An array of SstLineNote that owns their strings. */
+GArray *sst_line_notes_new (void);
+
+/* Draws a note from the left of `room` and returns its width. With no `snapshot`, it only measures. */
+float sst_line_note_draw (const SstLineNote *self,
+                          GtkWidget *view,
+                          GtkSnapshot *snapshot,
+                          const graphene_rect_t *room);
+
+G_END_DECLS

@@ -1,0 +1,309 @@
+#include "config.h"
+
+#include "editor/sst-source-view.h"
+
+#include <adwaita.h>
+
+#define GAP_AFTER_CODE 14
+#define GAP_BETWEEN_NOTES 4
+/* Lets the user scroll to the values of the longest line. */
+#define ROOM_FOR_NOTES 420
+
+typedef enum
+{
+  MARK_WARNING = SST_SEVERITY_WARNING,
+  MARK_ERROR = SST_SEVERITY_ERROR,
+  MARK_CALLER,
+  MARK_CURRENT,
+} MarkKind;
+
+/* A later row covers an earlier one. The name is that of the category, the icon and any underline's tag. */
+static const struct
+{
+  const char *name;
+  GdkRGBA background, underline;
+} marks[] = {
+  [MARK_WARNING] = { "sst-mark-warning", .underline = { 0.9f, 0.65f, 0.04f, 1 } },
+  [MARK_ERROR] = { "sst-mark-error", .underline = { 0.93f, 0.2f, 0.23f, 1 } },
+  [MARK_CALLER] = { "sst-mark-caller", .background = { 0.2f, 0.82f, 0.48f, 0.18f } },
+  [MARK_CURRENT] = { "sst-mark-current", .background = { 0.96f, 0.8f, 0.1f, 0.22f } },
+};
+
+struct _SstSourceView
+{
+  GtkSourceView parent_instance;
+
+  SstLineNotesFunc list_notes;
+  gpointer data;
+  GArray *notes;  /* SstLineNote: those last drawn. */
+  GArray *places; /* graphene_rect_t: where each was, in buffer coordinates. */
+  GtkSourceMark *step;
+  guint step_line;
+};
+
+G_DEFINE_FINAL_TYPE (SstSourceView, sst_source_view, GTK_SOURCE_TYPE_VIEW)
+
+/* Data on a diagnostic's mark. */
+#define MESSAGE_KEY "sst-message"
+
+static GtkSourceBuffer *
+get_buffer (SstSourceView *self)
+{
+  return GTK_SOURCE_BUFFER (gtk_text_view_get_buffer (GTK_TEXT_VIEW (self)));
+}
+
+static GtkTextIter
+iter_at (SstSourceView *self, guint line, guint column)
+{
+  GtkTextIter iter;
+
+  gtk_text_buffer_get_iter_at_line_offset (GTK_TEXT_BUFFER (get_buffer (self)), &iter, MAX (line, 1) - 1,
+                                           MAX (column, 1) - 1);
+  return iter;
+}
+
+/* The empty space after a line's last row of text. */
+static graphene_rect_t
+room_after_line (SstSourceView *self, guint line)
+{
+  GtkTextIter iter = iter_at (self, line, 1);
+  GdkRectangle end;
+
+  if (!gtk_text_iter_ends_line (&iter))
+    gtk_text_iter_forward_to_line_end (&iter);
+  gtk_text_view_get_iter_location (GTK_TEXT_VIEW (self), &iter, &end);
+  return GRAPHENE_RECT_INIT (end.x + GAP_AFTER_CODE, end.y - 2, 0, end.height + 4);
+}
+
+/* Draws the notes of one line, from `first` on, and returns the index of the next line's. */
+static guint
+draw_line_notes (SstSourceView *self, GtkSnapshot *snapshot, guint first, const GdkRectangle *visible)
+{
+  const SstLineNote *notes = (const SstLineNote *) self->notes->data;
+  graphene_rect_t room = room_after_line (self, notes[first].line);
+  guint end = first;
+
+  /* The value that a step has just made is what the user looks for, so it never lies out of sight. */
+  if (notes[first].age == SST_NOTE_LATEST)
+    {
+      float width = sst_line_note_draw (&notes[first], GTK_WIDGET (self), NULL, &room);
+
+      room.origin.x = MIN (room.origin.x,
+                           visible->x + MAX (visible->width - width - GAP_BETWEEN_NOTES, visible->width / 2));
+    }
+
+  for (; end < self->notes->len && notes[end].line == notes[first].line; end++)
+    {
+      room.size.width = sst_line_note_draw (&notes[end], GTK_WIDGET (self), snapshot, &room);
+      g_array_append_val (self->places, room);
+      room.origin.x += room.size.width + GAP_BETWEEN_NOTES;
+    }
+  return end;
+}
+
+static void
+sst_source_view_snapshot_layer (GtkTextView *view, GtkTextViewLayer layer, GtkSnapshot *snapshot)
+{
+  SstSourceView *self = SST_SOURCE_VIEW (view);
+  GdkRectangle visible;
+  GtkTextIter top, bottom;
+
+  GTK_TEXT_VIEW_CLASS (sst_source_view_parent_class)->snapshot_layer (view, layer, snapshot);
+  if (layer != GTK_TEXT_VIEW_LAYER_ABOVE_TEXT)
+    return;
+
+  gtk_text_view_get_visible_rect (view, &visible);
+  gtk_text_view_get_line_at_y (view, &top, visible.y, NULL);
+  gtk_text_view_get_line_at_y (view, &bottom, visible.y + visible.height, NULL);
+  g_array_set_size (self->notes, 0);
+  g_array_set_size (self->places, 0);
+  self->list_notes (self, gtk_text_iter_get_line (&top) + 1, gtk_text_iter_get_line (&bottom) + 1,
+                    self->notes, self->data);
+  for (guint i = 0; i < self->notes->len;)
+    i = draw_line_notes (self, snapshot, i, &visible);
+}
+
+static char *
+dup_diagnostics_at (SstSourceView *self, const GtkTextIter *iter)
+{
+  g_autoptr (GSList) line_marks =
+      gtk_source_buffer_get_source_marks_at_line (get_buffer (self), gtk_text_iter_get_line (iter), NULL);
+  GtkTextTagTable *tags = gtk_text_buffer_get_tag_table (GTK_TEXT_BUFFER (get_buffer (self)));
+  g_autoptr (GString) text = g_string_new (NULL);
+
+  for (GSList *mark = line_marks; mark != NULL; mark = mark->next)
+    {
+      const char *message = g_object_get_data (mark->data, MESSAGE_KEY);
+      const char *tag = gtk_source_mark_get_category (mark->data);
+
+      if (message != NULL && gtk_text_iter_has_tag (iter, gtk_text_tag_table_lookup (tags, tag)))
+        g_string_append_printf (text, "%s%s", text->len > 0 ? "\n" : "", message);
+    }
+  return text->len > 0 ? g_strdup (text->str) : NULL;
+}
+
+static gboolean
+sst_source_view_query_tooltip (GtkWidget *widget, int x, int y, gboolean by_keyboard, GtkTooltip *tooltip)
+{
+  SstSourceView *self = SST_SOURCE_VIEW (widget);
+  g_autofree char *text = NULL;
+  GtkTextIter iter;
+
+  gtk_text_view_window_to_buffer_coords (GTK_TEXT_VIEW (self), GTK_TEXT_WINDOW_WIDGET, x, y, &x, &y);
+  for (guint i = 0; i < self->places->len && text == NULL; i++)
+    if (graphene_rect_contains_point (&g_array_index (self->places, graphene_rect_t, i),
+                                      &GRAPHENE_POINT_INIT (x, y)))
+      text = g_strdup (g_array_index (self->notes, SstLineNote, i).tooltip);
+  if (text == NULL && gtk_text_view_get_iter_at_location (GTK_TEXT_VIEW (self), &iter, x, y))
+    text = dup_diagnostics_at (self, &iter);
+
+  gtk_tooltip_set_text (tooltip, text);
+  return text != NULL;
+}
+
+static char *
+describe_mark (GtkSourceMarkAttributes *attributes, GtkSourceMark *mark)
+{
+  return g_strdup (g_object_get_data (G_OBJECT (mark), MESSAGE_KEY));
+}
+
+static void
+follow_color_scheme (SstSourceView *self)
+{
+  const char *id = adw_style_manager_get_dark (adw_style_manager_get_default ()) ? "Adwaita-dark" : "Adwaita";
+
+  gtk_source_buffer_set_style_scheme (
+      get_buffer (self),
+      gtk_source_style_scheme_manager_get_scheme (gtk_source_style_scheme_manager_get_default (), id));
+}
+
+static void
+define_mark (SstSourceView *self, MarkKind kind)
+{
+  g_autoptr (GtkSourceMarkAttributes) attributes = gtk_source_mark_attributes_new ();
+
+  gtk_source_mark_attributes_set_icon_name (attributes, marks[kind].name);
+  if (marks[kind].background.alpha > 0)
+    gtk_source_mark_attributes_set_background (attributes, &marks[kind].background);
+  if (marks[kind].underline.alpha > 0)
+    {
+      gtk_text_buffer_create_tag (GTK_TEXT_BUFFER (get_buffer (self)), marks[kind].name, "underline",
+                                  PANGO_UNDERLINE_ERROR, "underline-rgba", &marks[kind].underline, NULL);
+      g_signal_connect (attributes, "query-tooltip-text", G_CALLBACK (describe_mark), NULL);
+    }
+  gtk_source_view_set_mark_attributes (GTK_SOURCE_VIEW (self), marks[kind].name, attributes, kind);
+}
+
+static void
+sst_source_view_finalize (GObject *object)
+{
+  SstSourceView *self = SST_SOURCE_VIEW (object);
+
+  g_array_unref (self->notes);
+  g_array_unref (self->places);
+  G_OBJECT_CLASS (sst_source_view_parent_class)->finalize (object);
+}
+
+static void
+sst_source_view_class_init (SstSourceViewClass *class)
+{
+  G_OBJECT_CLASS (class)->finalize = sst_source_view_finalize;
+  GTK_WIDGET_CLASS (class)->query_tooltip = sst_source_view_query_tooltip;
+  GTK_TEXT_VIEW_CLASS (class)->snapshot_layer = sst_source_view_snapshot_layer;
+}
+
+static void
+sst_source_view_init (SstSourceView *self)
+{
+  self->notes = sst_line_notes_new ();
+  self->places = g_array_new (FALSE, FALSE, sizeof (graphene_rect_t));
+}
+
+void
+sst_editor_init (void)
+{
+  gtk_source_init ();
+  gtk_source_language_manager_append_search_path (gtk_source_language_manager_get_default (),
+                                                  "resource:///org/shaderstep/Shaderstep/language-specs");
+}
+
+SstSourceView *
+sst_source_view_new (const char *text, SstLineNotesFunc list_notes, gpointer data)
+{
+  g_autoptr (GtkSourceBuffer) buffer =
+      gtk_source_buffer_new_with_language (gtk_source_language_manager_get_language (
+          gtk_source_language_manager_get_default (), "shaderstep-glsl"));
+  g_autoptr (GString) same_lines = g_string_new (text);
+  SstSourceView *self;
+
+  /* GTK breaks a line at a paragraph separator, and GLSL does not. */
+  g_string_replace (same_lines, "\u2029", "\u2424", 0);
+  gtk_text_buffer_set_enable_undo (GTK_TEXT_BUFFER (buffer), FALSE);
+  gtk_text_buffer_set_text (GTK_TEXT_BUFFER (buffer), same_lines->str, same_lines->len);
+
+  self =
+      g_object_new (SST_TYPE_SOURCE_VIEW, "buffer", buffer, "editable", FALSE, "monospace", TRUE,
+                    "accepts-tab", FALSE, "tab-width", 4, "show-line-numbers", TRUE, "show-line-marks", TRUE,
+                    "has-tooltip", TRUE, "top-margin", 6, "bottom-margin", 6, "left-margin", 4,
+                    "right-margin", ROOM_FOR_NOTES, "pixels-above-lines", 2, "pixels-below-lines", 2, NULL);
+  self->list_notes = list_notes;
+  self->data = data;
+
+  for (MarkKind kind = 0; kind < G_N_ELEMENTS (marks); kind++)
+    define_mark (self, kind);
+  g_signal_connect_object (adw_style_manager_get_default (), "notify::dark", G_CALLBACK (follow_color_scheme),
+                           self, G_CONNECT_SWAPPED);
+  follow_color_scheme (self);
+  sst_source_view_go_to (self, 1, 1);
+  return self;
+}
+
+void
+sst_source_view_set_step (SstSourceView *self, guint line, gboolean is_caller)
+{
+  GtkTextIter iter = iter_at (self, line, 1);
+
+  if (self->step != NULL)
+    gtk_text_buffer_delete_mark (GTK_TEXT_BUFFER (get_buffer (self)), GTK_TEXT_MARK (self->step));
+  self->step = NULL;
+  self->step_line = line;
+  if (line > 0)
+    self->step = gtk_source_buffer_create_source_mark (
+        get_buffer (self), NULL, marks[is_caller ? MARK_CALLER : MARK_CURRENT].name, &iter);
+  gtk_widget_queue_draw (GTK_WIDGET (self));
+}
+
+guint
+sst_source_view_get_step_line (SstSourceView *self)
+{
+  return self->step_line;
+}
+
+void
+sst_source_view_go_to (SstSourceView *self, guint line, guint column)
+{
+  GtkTextBuffer *buffer = GTK_TEXT_BUFFER (get_buffer (self));
+  GtkTextIter iter = iter_at (self, line, column);
+  GdkRectangle visible, place;
+  gboolean in_sight;
+
+  gtk_text_buffer_place_cursor (buffer, &iter);
+  gtk_text_view_get_visible_rect (GTK_TEXT_VIEW (self), &visible);
+  gtk_text_view_get_iter_location (GTK_TEXT_VIEW (self), &iter, &place);
+  in_sight =
+      place.height > 0 && place.y >= visible.y && place.y + 2 * place.height <= visible.y + visible.height;
+  gtk_text_view_scroll_to_mark (GTK_TEXT_VIEW (self), gtk_text_buffer_get_insert (buffer), 0, !in_sight, 1,
+                                0.35);
+}
+
+void
+sst_source_view_add_diagnostic (SstSourceView *self, const SstDiagnostic *diagnostic)
+{
+  const char *name = marks[diagnostic->severity].name;
+  GtkTextIter start = iter_at (self, diagnostic->line, diagnostic->column);
+  GtkTextIter end = iter_at (self, diagnostic->line, diagnostic->column + MAX (diagnostic->length, 1));
+  GtkSourceMark *mark = gtk_source_buffer_create_source_mark (get_buffer (self), NULL, name, &start);
+
+  g_object_set_data_full (G_OBJECT (mark), MESSAGE_KEY, g_utf8_make_valid (diagnostic->message, -1), g_free);
+  gtk_text_buffer_apply_tag_by_name (GTK_TEXT_BUFFER (get_buffer (self)), name, &start, &end);
+}

@@ -1,0 +1,39 @@
+#pragma once
+
+#include "app/sst-window.h"
+#include "support/sst-test.h"
+
+G_BEGIN_DECLS
+
+/* Works the real window as a user does. Clicks and keys come through the X server, from xdotool, and what is
+ * checked is the text on screen. The window runs in this process only so that its widgets can be found. */
+
+/* Call it in place of g_test_init (). */
+void sst_ui_init (int *argc, char ***argv);
+
+/* Opens the window, as `shaderstep ARGUMENT…` does. The last argument is NULL. */
+SstWindow *sst_ui_open (const char *argument, ...);
+/* Closes the window, answering the question with the button `answer` unless that is NULL, and sees it go. */
+void sst_ui_close (SstWindow *window, const char *answer);
+
+/* The first widget on screen that has the type and, unless `text` is NULL, shows or holds a label or has a
+ * tooltip that matches `text`, in which * and ? are wildcards. A NULL `within` is any window. */
+gpointer sst_ui_find (gpointer within, GType type, const char *text);
+/* These wait for it. */
+gpointer sst_ui_wait (gpointer within, GType type, const char *text);
+void sst_ui_see (gpointer within, const char *text);
+
+void sst_ui_click (gpointer widget);
+/* Waits until the button can be pressed. */
+void sst_ui_press (gpointer within, const char *text);
+void sst_ui_click_pixel (SstWindow *window, int x, int y);
+/* Runs xdotool with the pointer on a pixel of the image: `sst_ui_at_pixel (window, 1, 2, "click 4")`. */
+void sst_ui_at_pixel (SstWindow *window, int x, int y, const char *command);
+/* `keys` is as for xdotool: "F10 shift+F11". */
+void sst_ui_keys (gpointer window, const char *keys);
+void sst_ui_type (gpointer window, const char *text);
+
+/* Lets events, layout and animations finish. */
+void sst_ui_settle (void);
+
+G_END_DECLS
