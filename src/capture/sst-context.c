@@ -204,6 +204,18 @@ sst_forward (SstInvocation *self)
   return !refused;
 }
 
+static gboolean
+needs_handler (const SstInvocation *self)
+{
+  const SstRule *rule = self->rule;
+
+  if (self->context->primitive != NULL)
+    return (rule->flags & SST_RULE_VERTEX) != 0;
+  /* An error that was put aside is still owed after the frame. */
+  return rule->handler != NULL &&
+         (self->capture != NULL || rule->flags & SST_RULE_TRACKED || rule->handler == sst_on_get_error);
+}
+
 void
 sst_context_call (SstContext *context, SstCapture *capture, SstCall *call, guint index)
 {
@@ -219,9 +231,7 @@ sst_context_call (SstContext *context, SstCapture *capture, SstCall *call, guint
       capture->stale = SST_ALL_GROUPS;
     }
 
-  if (rule->handler == NULL ||
-      (context->primitive != NULL ? !(rule->flags & SST_RULE_VERTEX)
-                                  : capture == NULL && !(rule->flags & SST_RULE_TRACKED)))
+  if (!needs_handler (&self))
     sst_call_invoke (call);
   else if (rule->flags & (SST_RULE_VERTEX | SST_RULE_OPEN))
     rule->handler (&self);

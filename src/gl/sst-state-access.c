@@ -345,6 +345,7 @@ set_map (GLenum map, const SstStateEntry *entry)
   if (entry->n_words <= MAP_HEADER || !(words[0] >= 1 && words[1] >= 1) ||
       MAP_HEADER + (double) words[0] * words[1] * components != entry->n_words)
     return;
+  glActiveTexture (GL_TEXTURE0);
   if (map >= GL_MAP2_COLOR_4)
     glMap2f (map, words[2], words[3], words[1] * components, words[0], words[4], words[5], components,
              words[1], words + MAP_HEADER);

@@ -125,17 +125,18 @@ bind_location (SstLink *link, const SstVariable *variable, const char *name)
 static int
 find_location (SstLink *link, const SstVariable *variable, const char *name)
 {
+  /* There only the text can give an image or a storage block its binding. */
+  gboolean is_es = link->replay->features->api == SST_API_ES;
+  const SstUniformType *type = sst_uniform_type_find (variable->type);
+
   switch (variable->kind)
     {
     case SST_VARIABLE_UNIFORM:
-      return glGetUniformLocation (link->name, name);
+      return is_es && type != NULL && type->is_image ? -1 : glGetUniformLocation (link->name, name);
     case SST_VARIABLE_UNIFORM_BLOCK:
       return glGetUniformBlockIndex (link->name, name);
     case SST_VARIABLE_STORAGE_BLOCK:
-      /* On ES only the text can give a binding. */
-      return link->replay->features->api == SST_API_ES
-                 ? -1
-                 : (int) glGetProgramResourceIndex (link->name, GL_SHADER_STORAGE_BLOCK, name);
+      return is_es ? -1 : (int) glGetProgramResourceIndex (link->name, GL_SHADER_STORAGE_BLOCK, name);
     case SST_VARIABLE_SUBROUTINE:
       return variable->type < SST_N_STAGES
                  ? glGetSubroutineUniformLocation (link->name, sst_stage_get_gl_type (variable->type), name)

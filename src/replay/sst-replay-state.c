@@ -10,6 +10,16 @@ sst_replay_forget_state (SstReplay *self)
     self->applied[group] = SST_UNKNOWN;
 }
 
+void
+sst_replay_drop_errors (void)
+{
+  GLenum error;
+
+  /* A lost context reports its error for ever. */
+  for (guint i = 0; i < 8 && (error = glGetError ()) != GL_NO_ERROR; i++)
+    g_debug ("The driver refused a call of the replay with error %#x", error);
+}
+
 static SstStateIter
 iterate (SstReplay *self, guint32 group)
 {
@@ -433,5 +443,6 @@ sst_replay_apply (
       self->applied[group] = after;
     }
   apply_implied (self, action);
+  sst_replay_drop_errors ();
   return TRUE;
 }

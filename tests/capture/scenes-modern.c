@@ -1,0 +1,296 @@
+#include "scenes.h"
+
+#define SHOW_TEXTURE "in vec2 uv; uniform sampler2D t; out vec4 c; void main () { c = texture (t, uv); }"
+#define PASS_CORNER "layout (location = 0) in vec2 p; void main () { gl_Position = vec4 (p, 0, 1); }"
+#define SHOW_PLACE "out vec4 c; void main () { c = gl_FragCoord / 64.0; }"
+#define COVER() glDrawArrays (GL_TRIANGLES, 0, 3)
+
+static void
+quarter (int index)
+{
+  glViewport (index % 2 * SIZE / 2, index / 2 * SIZE / 2, SIZE / 2, SIZE / 2);
+  COVER ();
+}
+
+static void
+uploads (int frame)
+{
+  if (frame == 1)
+    {
+      use_program (NULL, SHOW_TEXTURE);
+      make_texture (8, 1);
+    }
+  quarter (0);
+  glTexSubImage2D (GL_TEXTURE_2D, 0, 2, 3, 4, 2, GL_RGBA, GL_UNSIGNED_BYTE, get_noise (frame));
+  quarter (1);
+  glTexImage2D (GL_TEXTURE_2D, 0, GL_RGB565, 4, 4, 0, GL_RGB, GL_UNSIGNED_SHORT_5_6_5, get_noise (frame));
+  quarter (2);
+  glDeleteTextures (1, (const GLuint[]){ make_texture (2, 3) });
+  make_texture (8, frame);
+  quarter (3);
+}
+
+static void
+mipmaps (int frame)
+{
+  static GLuint sampler;
+
+  if (frame == 1)
+    {
+      use_program (NULL, SHOW_TEXTURE);
+      glGenSamplers (1, &sampler);
+      glSamplerParameterf (sampler, GL_TEXTURE_MIN_LOD, 2);
+      glBindSampler (0, sampler);
+    }
+  make_texture (SIZE, frame);
+  quarter (0); /* Incomplete, so black. */
+  glCopyTexSubImage2D (GL_TEXTURE_2D, 0, 8, 8, 0, 0, 16, 16);
+  glGenerateMipmap (GL_TEXTURE_2D);
+  quarter (1);
+}
+
+static void
+uniforms (int frame)
+{
+  static GLuint program;
+
+  if (frame == 1)
+    program = use_program (
+        NULL,
+        "struct S { bool b; mat2x3 m; }; uniform S s[2]; uniform float a[5]; uniform uint u; out vec4 c;"
+        "void main () { c = vec4 (s[1].m[1], 1) + float (s[0].b) * a[int (gl_FragCoord.x) % 5] + float (u) / "
+        "99.0; }");
+  glUniform1i (glGetUniformLocation (program, "s[0].b"), 5);
+  glUniform1ui (glGetUniformLocation (program, "u"), frame);
+  quarter (0);
+  glUniform1fv (glGetUniformLocation (program, "a[2]"), 9, (const float[9]){ 0.1F * frame, 0.3F, 0.5F });
+  quarter (1);
+  glProgramUniformMatrix2x3fv (program, glGetUniformLocation (program, "s[1].m"), 1, GL_TRUE,
+                               (const float[]){ 0, 0.1F * frame, 0, 0.2F, 0, 0.3F });
+  quarter (2);
+}
+
+static void
+mapping (int frame)
+{
+  float *corners;
+
+  if (frame == 1)
+    {
+      use_program (PASS_CORNER, SHOW_PLACE);
+      make_buffer (GL_ARRAY_BUFFER, 256, (const float[64]){ -1, -1, 1, -1, -1, 1 });
+      glVertexAttribPointer (0, 2, GL_FLOAT, GL_FALSE, 0, NULL);
+      glEnableVertexAttribArray (0);
+    }
+  glClear (GL_COLOR_BUFFER_BIT);
+  quarter (0);
+  corners = glMapBufferRange (GL_ARRAY_BUFFER, 8, 16, GL_MAP_WRITE_BIT | GL_MAP_FLUSH_EXPLICIT_BIT);
+  corners[1] = 0.2F * frame;
+  glFlushMappedBufferRange (GL_ARRAY_BUFFER, 4, 4);
+  glUnmapBuffer (GL_ARRAY_BUFFER);
+  quarter (1);
+  glCopyBufferSubData (GL_ARRAY_BUFFER, GL_ARRAY_BUFFER, 12, 16, 4);
+  quarter (2);
+}
+
+static void
+feedback (int frame)
+{
+  static GLuint maker, drawer, buffer, object;
+
+  if (frame == 1)
+    {
+      maker = use_program ("layout (xfb_offset = 0) out vec2 o; uniform float f;"
+                           "void main () { o = vec2 (gl_VertexID & 1, gl_VertexID >> 1) * f - 0.8; }",
+                           SHOW_PLACE);
+      drawer = use_program (PASS_CORNER, SHOW_PLACE);
+      buffer = make_buffer (GL_ARRAY_BUFFER, 64, get_noise (1));
+      glVertexAttribPointer (0, 2, GL_FLOAT, GL_FALSE, 0, NULL);
+      glGenTransformFeedbacks (1, &object);
+      glBindTransformFeedback (GL_TRANSFORM_FEEDBACK, object);
+      glBindBufferBase (GL_TRANSFORM_FEEDBACK_BUFFER, 0, buffer);
+    }
+  glClear (GL_COLOR_BUFFER_BIT);
+  glUseProgram (maker);
+  glUniform1f (0, 0.5F * frame);
+  glDisableVertexAttribArray (0);
+  glEnable (GL_RASTERIZER_DISCARD);
+  glBeginTransformFeedback (GL_POINTS);
+  glDrawArrays (GL_POINTS, 0, 4);
+  glEndTransformFeedback ();
+  glDisable (GL_RASTERIZER_DISCARD);
+  glUseProgram (drawer);
+  glEnableVertexAttribArray (0);
+  glDrawTransformFeedback (GL_TRIANGLE_STRIP, object);
+}
+
+static void
+compute (int frame)
+{
+  static GLuint fill, show;
+
+  if (frame == 1)
+    {
+      GLuint texture;
+
+      fill = use_program (
+          "layout (local_size_x = 8) in; layout (rgba8, binding = 1) writeonly uniform highp image2D i;"
+          "layout (binding = 2) buffer B { uint n[]; };"
+          "void main () { uvec2 p = gl_GlobalInvocationID.xy; imageStore (i, ivec2 (p), unpackUnorm4x8 "
+          "(n[p.x + 8u * p.y] *= 77u)); }",
+          NULL);
+      show = use_program (NULL, SHOW_TEXTURE);
+      glGenTextures (1, &texture);
+      glBindTexture (GL_TEXTURE_2D, texture);
+      glTexStorage2D (GL_TEXTURE_2D, 1, GL_RGBA8, 8, 8);
+      glBindImageTexture (1, texture, 0, GL_FALSE, 0, GL_WRITE_ONLY, GL_RGBA8);
+      glBindBufferBase (GL_SHADER_STORAGE_BUFFER, 2,
+                        make_buffer (GL_SHADER_STORAGE_BUFFER, 256, get_noise (1)));
+      make_buffer (GL_DISPATCH_INDIRECT_BUFFER, 12, (const GLuint[]){ 1, 8, 1 });
+    }
+  glUseProgram (fill);
+  glDispatchComputeIndirect (0);
+  glMemoryBarrier (GL_ALL_BARRIER_BITS);
+  glUseProgram (show);
+  COVER ();
+}
+
+static void
+draw_ids (int frame)
+{
+  if (frame == 1)
+    use_program ("#extension GL_ARB_shader_draw_parameters : require\n"
+                 "void main () { gl_Position = vec4 (vec2 (gl_VertexID & 1, gl_VertexID >> 1) * 0.5 + "
+                 "gl_DrawIDARB * 0.6 - 1.0, 0, 1); }",
+                 SHOW_PLACE);
+  glClear (GL_COLOR_BUFFER_BIT);
+  glMultiDrawArrays (GL_TRIANGLES, (const int[]){ 0, 1, 0 }, (const int[]){ 3, 3, 3 }, 3);
+}
+
+static void
+conditions (int frame)
+{
+  static GLuint query;
+
+  if (frame == 1)
+    {
+      use_program (NULL, SHOW_PLACE);
+      glGenQueries (1, &query);
+    }
+  glClear (GL_COLOR_BUFFER_BIT);
+  glBeginQuery (GL_SAMPLES_PASSED, query);
+  quarter (0);
+  glEndQuery (GL_SAMPLES_PASSED);
+  for (int i = 0; i < 2; i++)
+    {
+      glBeginConditionalRender (query, i ? GL_QUERY_WAIT : GL_QUERY_WAIT_INVERTED);
+      quarter (1 + i);
+      glEndConditionalRender ();
+    }
+}
+
+static void
+views (int frame)
+{
+  static GLuint textures[3], framebuffer;
+
+  if (frame == 1)
+    {
+      use_program (NULL, SHOW_TEXTURE);
+      glCreateTextures (GL_TEXTURE_2D_ARRAY, 1, textures);
+      glTextureStorage3D (textures[0], 2, GL_RGBA8, 16, 16, 3);
+      glTextureSubImage3D (textures[0], 1, 0, 0, 0, 8, 8, 3, GL_RGBA, GL_UNSIGNED_BYTE, get_noise (1));
+      glGenTextures (1, textures + 1);
+      glTextureView (textures[1], GL_TEXTURE_2D, textures[0], GL_R32F, 1, 1, 2, 1);
+      glGenTextures (1, textures + 2);
+      glTextureView (textures[2], GL_TEXTURE_2D, textures[0], GL_RGBA8, 1, 1, 2, 1);
+      glCreateFramebuffers (1, &framebuffer);
+      glNamedFramebufferTexture (framebuffer, GL_COLOR_ATTACHMENT0, textures[1], 0);
+      glBindTextureUnit (0, textures[2]);
+    }
+  quarter (0);
+  glClearNamedFramebufferfv (framebuffer, GL_COLOR, 0, (const float[4]){ 0.123F * frame });
+  quarter (1);
+  glClearTexSubImage (textures[0], 1, 2, 2, 2, 3, 3, 1, GL_RGBA, GL_UNSIGNED_BYTE, get_noise (frame));
+  quarter (2);
+  glCopyImageSubData (textures[0], GL_TEXTURE_2D_ARRAY, 1, 0, 0, 0, textures[2], GL_TEXTURE_2D, 0, 0, 0, 0, 8,
+                      5, 1);
+  quarter (3);
+}
+
+static void
+subroutines (int frame)
+{
+  static GLuint program;
+
+  if (frame == 1)
+    program = use_program (
+        NULL,
+        "subroutine vec4 T (); subroutine uniform T f; out vec4 c; void main () { c = f (); }"
+        "subroutine (T) vec4 a () { return vec4 (0.2); } subroutine (T) vec4 b () { return vec4 (0.7); }");
+  for (int i = 0; i < 2; i++)
+    {
+      glUniformSubroutinesuiv (
+          GL_FRAGMENT_SHADER, 1,
+          (const GLuint[]){ glGetSubroutineIndex (program, GL_FRAGMENT_SHADER, i ? "a" : "b") });
+      quarter (i);
+    }
+}
+
+/* The depth and stencil that frame 1 left in the window decide what frame 2 draws. */
+static void
+window_contents (int frame)
+{
+  if (frame == 1)
+    use_program (NULL, "uniform float f; out vec4 c; void main () { c = vec4 (f); gl_FragDepth = fract "
+                       "(gl_FragCoord.x * f * 0.1); }");
+  glEnable (GL_DEPTH_TEST);
+  glEnable (GL_STENCIL_TEST);
+  glStencilFunc (GL_EQUAL, frame - 1, 0xff);
+  glStencilOp (GL_KEEP, GL_KEEP, GL_INCR);
+  glUniform1f (0, 0.3F * frame);
+  glViewport (0, frame * 8, SIZE, 40);
+  COVER ();
+}
+
+static void
+two_targets (int frame)
+{
+  static GLuint framebuffer;
+
+  if (frame == 1)
+    {
+      use_program (NULL, "in vec2 uv; layout (location = 0) out vec4 a; layout (location = 1) out vec4 b;"
+                         "void main () { a = vec4 (0.1); b = uv.xyxy * 0.2; }");
+      framebuffer = make_framebuffer (make_texture (SIZE, 1));
+      glFramebufferTexture2D (GL_FRAMEBUFFER, GL_COLOR_ATTACHMENT1, GL_TEXTURE_2D, make_texture (SIZE, 2), 0);
+      glDrawBuffers (2, (const GLenum[]){ GL_COLOR_ATTACHMENT0, GL_COLOR_ATTACHMENT1 });
+      glReadBuffer (GL_COLOR_ATTACHMENT1);
+      glEnablei (GL_BLEND, 1);
+      glBlendFunci (1, GL_ONE, GL_SRC_ALPHA);
+    }
+  glBindFramebuffer (GL_FRAMEBUFFER, framebuffer);
+  COVER ();
+  glBindFramebuffer (GL_DRAW_FRAMEBUFFER, 0);
+  glBlitFramebuffer (0, 0, 40, 40, SIZE, 0, 0, SIZE, GL_COLOR_BUFFER_BIT, GL_LINEAR);
+  glBindFramebuffer (GL_FRAMEBUFFER, 0);
+}
+
+#define BOTH(name, draw, kinds)                                                                              \
+  { name, CORE, draw, kinds }, { name "-es", ES, draw, kinds }
+
+const Scene modern_scenes[] = {
+  BOTH ("uploads", uploads, "dddd"),
+  BOTH ("mipmaps", mipmaps, "dCmd"),
+  BOTH ("uniforms", uniforms, "ddd"),
+  BOTH ("mapping", mapping, "cddCd"),
+  BOTH ("compute", compute, "Dd"),
+  BOTH ("window-contents", window_contents, "d"),
+  BOTH ("two-targets", two_targets, "db"),
+  { "feedback", CORE, feedback, "cdd" },
+  { "draw-ids", CORE, draw_ids, "cddd" },
+  { "conditions", CORE, conditions, "cddd" },
+  { "views", CORE, views, "dcdcdCd" },
+  { "subroutines", CORE, subroutines, "dd" },
+  { NULL },
+};
