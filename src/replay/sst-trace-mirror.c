@@ -68,7 +68,9 @@ create_mirror (SstTracer *self, const SstMirrorLayout *layout, GError **error)
 
   /* Which way up the driver draws decides the rounding of inputs, the rows of a quad, and shared edges. */
   mirror->upside_down = layout->flipped && sst_features_has (self->features, 0, 0, "MESA_framebuffer_flip_y");
-  if (mirror->upside_down)
+  if (mirror->upside_down && sst_features_has (self->features, 43, 31, "ARB_framebuffer_no_attachments"))
+    glFramebufferParameteri (GL_DRAW_FRAMEBUFFER, GL_FRAMEBUFFER_FLIP_Y_MESA, GL_TRUE);
+  else if (mirror->upside_down)
     glFramebufferParameteriMESA (GL_DRAW_FRAMEBUFFER, GL_FRAMEBUFFER_FLIP_Y_MESA, GL_TRUE);
   if (glCheckFramebufferStatus (GL_DRAW_FRAMEBUFFER) == GL_FRAMEBUFFER_COMPLETE)
     return g_steal_pointer (&mirror);
