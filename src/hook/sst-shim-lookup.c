@@ -21,6 +21,7 @@ static const char *const driver_names[] = {
 /* Never closed, since we keep addresses in them: SDL unloads GL after probing it. */
 static void *drivers[G_N_ELEMENTS (driver_names)];
 static void *reals[SST_N_FUNCTIONS];
+static void *offers[SST_N_FUNCTIONS]; /* From GetProcAddress, for functions that a layer wraps. */
 static gboolean is_layered[SST_N_FUNCTIONS];
 
 static int
@@ -157,6 +158,34 @@ search_everywhere (const SstShimEntry *entry)
   return NULL;
 }
 
+static guint n_first_objects = G_MAXUINT;
+
+__attribute__ ((constructor)) static void
+count_first_objects (void)
+{
+  n_first_objects = 0;
+  for (const struct link_map *map = _r_debug.r_map; map != NULL; map = map->l_next)
+    n_first_objects++;
+}
+
+/* A layer is there from the start. What joins the global scope later with GL's names in it is a vendor's
+ * library, which belongs behind the driver's dispatch. */
+static gboolean
+is_in_layer (const char *name, const void *address)
+{
+  struct link_map *map = NULL;
+  guint index = 0;
+  Dl_info info;
+
+  if (address == NULL || search_drivers (name, address) != NULL ||
+      !dladdr1 (address, &info, (void **) &map, RTLD_DL_LINKMAP))
+    return FALSE;
+
+  while ((map = map->l_prev) != NULL)
+    index++;
+  return index < n_first_objects;
+}
+
 /* `offered` is the driver's function, if it is known already. */
 static void *
 find_real (SstFunction function, void *offered)
@@ -167,10 +196,9 @@ find_real (SstFunction function, void *offered)
   if (G_LIKELY (real != NULL))
     return real;
 
-  open_drivers ();
   real = sst_shim_dlsym (RTLD_NEXT, entry->name);
-  is_layered[function] = real != NULL && search_drivers (entry->name, real) == NULL;
-  if (real == NULL)
+  is_layered[function] = is_in_layer (entry->name, real);
+  if (!is_layered[function])
     real = offered != NULL ? offered : sst_shim_find_in_driver (entry->name);
   if (real == NULL)
     real = ask_driver (function);
@@ -189,15 +217,25 @@ sst_shim_find_real (SstFunction function)
 }
 
 void *
+sst_shim_find_below_layer (SstFunction function)
+{
+  void *address = sst_shim_find_in_driver (sst_shim_entries[function].name);
+
+  return address != NULL ? address : LOAD (offers[function]);
+}
+
+void *
 sst_shim_replace_proc_address (SstFunction function, void *address)
 {
   void *entry = sst_shim_entries[function].address;
 
-  if (address == entry)
+  if (address == entry || find_real (function, address) == address)
     return entry;
 
-  /* A layer that we call must get the driver's function, or it would call us back for ever. */
-  return find_real (function, address) != address && is_layered[function] ? address : entry;
+  STORE (offers[function], address);
+
+  /* It may be the layer that is asking, and a GL function's direct route would lead it in a circle. */
+  return is_layered[function] && function < SST_N_GL_FUNCTIONS ? address : entry;
 }
 
 void *

@@ -31,6 +31,7 @@ void *sst_shim_dlsym (void *handle, const char *name);
 /* Safe before libc or a sanitizer has started, unless the name looks like one of GL's. */
 gboolean sst_shim_find_entry (const char *name, SstFunction *function);
 void *sst_shim_find_real (SstFunction function);
+void *sst_shim_find_below_layer (SstFunction function);
 void *sst_shim_find_in_driver (const char *name);
 
 /* What to give the program in place of `address`, which dlsym or a GetProcAddress found. */

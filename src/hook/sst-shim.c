@@ -150,17 +150,11 @@ forward (SstCall *call, void *real)
   sst_call_apply (call, real);
 }
 
-void
-sst_shim_dispatch (SstCall *call)
+static void
+route (SstCall *call, void *real)
 {
-  int saved_errno = errno;
-  void *real = sst_shim_find_real (call->function);
-
-  call->result.u = 0;
-  switch (real != NULL ? call->function : SST_N_FUNCTIONS)
+  switch (call->function)
     {
-    case SST_N_FUNCTIONS:
-      break;
     case SST_FN_eglGetProcAddress:
     case SST_FN_glXGetProcAddress:
     case SST_FN_glXGetProcAddressARB:
@@ -176,5 +170,24 @@ sst_shim_dispatch (SstCall *call)
     default:
       forward (call, real);
     }
+}
+
+void
+sst_shim_dispatch (SstCall *call)
+{
+  /* An overlay that wraps a window-system function may be given our entry point as the real one. */
+  static __thread __attribute__ ((tls_model ("initial-exec"))) SstFunction under_way = SST_N_FUNCTIONS;
+  SstFunction outer = under_way;
+  gboolean came_back = call->function == outer && outer >= SST_N_GL_FUNCTIONS;
+  int saved_errno = errno;
+  void *real = came_back ? sst_shim_find_below_layer (outer) : sst_shim_find_real (call->function);
+
+  under_way = call->function;
+  call->result.u = 0;
+  if (real != NULL && came_back)
+    sst_call_apply (call, real);
+  else if (real != NULL)
+    route (call, real);
+  under_way = outer;
   errno = saved_errno;
 }

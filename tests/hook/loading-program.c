@@ -97,6 +97,10 @@ main (int argc, char **argv)
   print_claims ();
   open_libraries (argv[1]);
 
+  /* Mesa's GLX does this to itself, and it exports GL's names. */
+  if (strcmp (argv[1], "vendor") == 0)
+    dlopen ("libGLX_mesa.so.0", RTLD_LAZY | RTLD_GLOBAL);
+
   /* Only this program's RUNPATH leads to the plugin. */
   if (strstr (argv[1], "plugin") != NULL)
     draw_frame =

@@ -50,6 +50,7 @@ static const Case cases[] = {
   { "loading/reload", "LOADING reload", 2, 2, 2 },
   { "loading/proc-address", "LOADING proc-address", 2, 2, 2 },
   { "loading/plugin", "LOADING plugin", 2, 2, 2 },
+  { "loading/vendor", "LOADING vendor", 2, 2, 2 },
   { "loading/deep", "LOADING deep", 2, 2, 2 },
   { "loading/deep-plugin", "LOADING deep-plugin", 2, 2, 2 },
 };
