@@ -160,6 +160,13 @@ on_process_exit (void)
   run_at_exit (end_last_frame);
 }
 
+static void
+on_quick_exit (void)
+{
+  run_at_exit (leave_context);
+  run_at_exit (end_last_frame);
+}
+
 void
 sst_hook_watch_thread (void)
 {
@@ -181,7 +188,7 @@ find_function (const char *name)
 const SstHook *
 sst_hook_open (const SstShim *shim)
 {
-  static const SstHook hook = { handle_call, sst_channel_forget };
+  static const SstHook hook = { handle_call, on_quick_exit, sst_channel_forget };
 
   sst_shim = shim;
   owner = getpid ();
@@ -191,5 +198,6 @@ sst_hook_open (const SstShim *shim)
     return NULL;
 
   atexit (on_process_exit);
+  at_quick_exit (on_quick_exit);
   return &hook;
 }

@@ -160,12 +160,18 @@ search_everywhere (const SstShimEntry *entry)
 
 static guint n_first_objects = G_MAXUINT;
 
+static int
+count_object (struct dl_phdr_info *info, size_t size, void *data)
+{
+  n_first_objects++;
+  return 0;
+}
+
 __attribute__ ((constructor)) static void
 count_first_objects (void)
 {
   n_first_objects = 0;
-  for (const struct link_map *map = _r_debug.r_map; map != NULL; map = map->l_next)
-    n_first_objects++;
+  dl_iterate_phdr (count_object, NULL);
 }
 
 /* A layer is there from the start. What joins the global scope later with GL's names in it is a vendor's

@@ -10,6 +10,7 @@
 #include <string.h>
 #include <sys/mman.h>
 #include <sys/sendfile.h>
+#include <sys/syscall.h>
 #include <unistd.h>
 
 #include "frame/sst-hook-protocol.h"
@@ -121,6 +122,24 @@ load_hook (void)
       __atomic_store_n (&hook, open_hook (), __ATOMIC_RELEASE);
     }
   pthread_mutex_unlock (&load_lock);
+}
+
+/* Drawing that no swap follows is a frame that ends with the process, also when no exit handler runs. */
+SST_SHIM_EXPORT void
+_exit (int status)
+{
+  const SstHook *loaded = __atomic_load_n (&hook, __ATOMIC_ACQUIRE);
+
+  if (loaded != NULL)
+    loaded->quitting ();
+  while (TRUE)
+    syscall (SYS_exit_group, status);
+}
+
+SST_SHIM_EXPORT void
+_Exit (int status)
+{
+  _exit (status);
 }
 
 static void

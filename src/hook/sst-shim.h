@@ -23,6 +23,8 @@ typedef struct
 {
   /* Makes the call, whose real function exists. The shim looks after errno. */
   void (*call) (SstCall *call);
+  /* Before the process ends without its exit handlers. */
+  void (*quitting) (void);
   /* In a forked child, where nothing else of this copy of the hook may run again. */
   void (*forked) (void);
 } SstHook;

@@ -13,6 +13,8 @@ hook_test_programs = [
   executable('loading-program', 'loading-program.c',
     dependencies: egl_headers_dep,
     build_rpath: '$ORIGIN',
+    # A sanitizer's own dlopen hides the caller's RUNPATH, but not the older RPATH.
+    link_args: get_option('b_sanitize') == 'none' ? '-Wl,--enable-new-dtags' : '-Wl,--disable-new-dtags',
   ),
   executable('static-program', 'static-program.c', link_args: '-static', override_options: unsanitized),
   executable('vulkan-program', 'vulkan-program.c',

@@ -252,6 +252,12 @@ fork_and_exit (void)
 }
 
 static void
+quit (void)
+{
+  _exit (0);
+}
+
+static void
 daemonize (void)
 {
   if (fork () != 0)
@@ -344,6 +350,7 @@ static const struct
   { "never-swap", draw_without_swaps },
   { "pid", print_pid },
   { "pixels", print_pixels },
+  { "quit", quit },
   { "release", release },
   { "signals", print_signals },
   { "swap", swap },

@@ -24,6 +24,7 @@ static const Case cases[] = {
 
   { "no-swap/exit", "SCRIPTED egl draw pixels", 1, 1, 1 },
   { "no-swap/after-swaps", "SCRIPTED glx frame draw", 2, 2, 2 },
+  { "no-swap/no-handlers", "SCRIPTED egl draw quit", 1, 1, 1 },
   { "no-swap/released", "SCRIPTED egl draw release", 1, 1, 1 },
   { "no-swap/destroyed", "SCRIPTED egl draw release destroy hang", 1, 1 },
   { "no-swap/destroyed-while-current", "SCRIPTED egl destroy draw release hang", 1, 1 },
@@ -114,11 +115,12 @@ check_library (const char *path, const char *script, const char *expected)
 static void
 test_symbols (void)
 {
-  const char *exports = "nm -D --defined-only -j \"$0\" | grep -Ev '^(e?gl[A-Z]|__odr_asan)'";
+  const char *exports = "LC_ALL=C nm -D --defined-only -j \"$0\" | grep -Ev '^(e?gl[A-Z]|__odr_asan)'";
   const char *needs = "objdump -p \"$0\" | awk '/NEEDED/ { print $2 }'";
   const char *needs_glib = "objdump -p \"$0\" | grep -cE 'NEEDED +libg(lib|io|object|module)'";
 
-  check_library ("src/hook/libshaderstep-shim.so", exports, "XCloseDisplay\nXDestroyWindow\ndlopen\ndlsym\n");
+  check_library ("src/hook/libshaderstep-shim.so", exports,
+                 "XCloseDisplay\nXDestroyWindow\n_Exit\n_exit\ndlopen\ndlsym\n");
   check_library ("src/hook/libshaderstep-shim.so", needs, "libc.so.6\n");
   check_library ("src/hook/libshaderstep-hook.so", exports, "sst_hook_open\n");
   check_library ("src/hook/libshaderstep-hook.so", needs_glib, "0\n");
@@ -133,7 +135,7 @@ main (int argc, char **argv)
       g_autofree char *path = g_strconcat ("/hook/", cases[i].name, NULL);
 
 #ifdef __SANITIZE_ADDRESS__
-      /* AddressSanitizer refuses RTLD_DEEPBIND, and its own dlopen hides the caller's RUNPATH. */
+      /* AddressSanitizer refuses RTLD_DEEPBIND. */
       if (strstr (path, "deep") != NULL)
         continue;
 #endif
