@@ -276,7 +276,9 @@ bind_window (SstGuard *self, guint target)
       if (buffer == GL_NONE || buffer == GL_FRONT_AND_BACK)
         buffer = sst_gl_get_int (GL_DOUBLEBUFFER) ? GL_BACK : GL_FRONT;
     }
-  sst_guard_set (self, SST_GUARD_READ_BUFFER, GL_READ_BUFFER, buffer);
+  /* ES has only GL_BACK, though Mesa reports GL_FRONT for a pbuffer. */
+  if (self->features->api != SST_API_ES || sst_gl_get_int (GL_READ_BUFFER) == GL_NONE)
+    sst_guard_set (self, SST_GUARD_READ_BUFFER, GL_READ_BUFFER, buffer);
 }
 
 gboolean
