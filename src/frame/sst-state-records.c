@@ -7,26 +7,26 @@
   { "resource", SST_FIELD_PICTURE }, { "level", SST_FIELD_LEVEL }, { "layer", SST_FIELD_INT }, \
   { "layered", SST_FIELD_BOOLEAN }, { "parameters", SST_FIELD_GROUP }
 
-static const SstField attachment[] = { ATTACHMENT_FIELDS };
-static const SstField image[] = { ATTACHMENT_FIELDS, { "access", SST_FIELD_ENUM }, { "format", SST_FIELD_ENUM } };
-static const SstField empty_target[] = {
+static const SstRecordField attachment[] = { ATTACHMENT_FIELDS };
+static const SstRecordField image[] = { ATTACHMENT_FIELDS, { "access", SST_FIELD_ENUM }, { "format", SST_FIELD_ENUM } };
+static const SstRecordField empty_target[] = {
   { "width", SST_FIELD_INT }, { "height", SST_FIELD_INT }, { "layers", SST_FIELD_INT }, { "samples", SST_FIELD_INT },
 };
-static const SstField program[] = { { "resource", SST_FIELD_PROGRAM }, { "uniforms", SST_FIELD_BLOB } };
-static const SstField vertex_array[] = {
+static const SstRecordField program[] = { { "resource", SST_FIELD_PROGRAM }, { "uniforms", SST_FIELD_BLOB } };
+static const SstRecordField vertex_array[] = {
   { "buffer", SST_FIELD_BUFFER }, { "offset", SST_FIELD_INT }, { "stride", SST_FIELD_INT }, { "size", SST_FIELD_INT },
   { "type", SST_FIELD_ENUM }, { "fetch", SST_FIELD_FETCH }, { "divisor", SST_FIELD_INT },
 };
-static const SstField vertex_value[] = {
+static const SstRecordField vertex_value[] = {
   { "fetch", SST_FIELD_FETCH },
   { "0", SST_FIELD_BITS }, { "1", SST_FIELD_BITS }, { "2", SST_FIELD_BITS }, { "3", SST_FIELD_BITS },
   { "4", SST_FIELD_BITS }, { "5", SST_FIELD_BITS }, { "6", SST_FIELD_BITS }, { "7", SST_FIELD_BITS },
 };
-static const SstField texture[] = {
+static const SstRecordField texture[] = {
   { "target", SST_FIELD_ENUM }, { "resource", SST_FIELD_PICTURE }, { "parameters", SST_FIELD_GROUP },
   { "sampler", SST_FIELD_GROUP },
 };
-static const SstField buffer[] = { { "buffer", SST_FIELD_BUFFER }, { "offset", SST_FIELD_INT }, { "size", SST_FIELD_INT } };
+static const SstRecordField buffer[] = { { "buffer", SST_FIELD_BUFFER }, { "offset", SST_FIELD_INT }, { "size", SST_FIELD_INT } };
 
 #define RECORD(key, name, group, n_indices, fields) \
   [SST_RECORD_##key] = { name, SST_GROUP_##group, n_indices, G_N_ELEMENTS (fields), fields }

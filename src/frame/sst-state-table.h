@@ -87,7 +87,7 @@ typedef struct
 {
   const char *name;
   SstFieldType type;
-} SstField;
+} SstRecordField;
 
 typedef struct
 {
@@ -95,7 +95,7 @@ typedef struct
   SstGroup group;
   guint n_indices;
   guint n_fields; /* One for each word. */
-  const SstField *fields;
+  const SstRecordField *fields;
 } SstRecordInfo;
 
 /* Returns NULL if `key` is not an SstRecord. */
