@@ -39,6 +39,7 @@ endforeach
 
 hook_module = shared_module('shaderstep-hook',
   'sst-channel.c',
+  'sst-greeting.c',
   'sst-hook.c',
   'sst-recorder.c',
   'sst-surface.c',

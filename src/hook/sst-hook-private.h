@@ -64,8 +64,19 @@ void sst_recorder_continue (SstUntil until, GDBusMethodInvocation *invocation);
 
 /* Makes a GLX, EGL or X call, without the lock. */
 void sst_window_system_call (SstCall *call);
+gboolean sst_window_system_is_swap (SstFunction function);
 SstContext *sst_window_system_get_current (void);
 gboolean sst_window_system_any_context_wants_all (void);
+
+/* sst-greeting.c: the clear and the swap that GLFW gives a new context. The caller holds the lock. */
+
+/* A context has become current for the first time, on this thread. */
+void sst_greeting_expect (void);
+void sst_greeting_end_frame (void);
+gboolean sst_greeting_wants_all (void);
+/* Sees every call. TRUE if it keeps this one, which the thread's next call must then take and make first. */
+gboolean sst_greeting_hold (const SstCall *call);
+gboolean sst_greeting_take_clear (SstCall *clear);
 
 /* sst-surface.c */
 

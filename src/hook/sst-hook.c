@@ -72,7 +72,8 @@ call_gl (SstCall *call)
   gboolean tracked = sst_hook_get_traits (function).is_tracked;
 
   sst_recorder_begin_call (call, context);
-  if (!tracked && !sst_recorder_wants (function) && !sst_window_system_any_context_wants_all ())
+  if (!tracked && !sst_recorder_wants (function) && !sst_window_system_any_context_wants_all () &&
+      !sst_greeting_wants_all ())
     {
       any_direct = TRUE;
       __atomic_store_n (&sst_shim->direct[function], sst_shim->find_real (function), __ATOMIC_RELAXED);
@@ -102,6 +103,30 @@ sst_hook_call_unlocked (SstCall *call, gboolean logged)
 }
 
 static void
+route (SstCall *call)
+{
+  SstCall clear;
+  gboolean held = sst_greeting_take_clear (&clear);
+
+  if (held && sst_window_system_is_swap (call->function))
+    {
+      sst_hook_call_unlocked (&clear, FALSE);
+      sst_hook_call_unlocked (call, FALSE);
+      return;
+    }
+
+  if (held)
+    call_gl (&clear);
+  if (sst_greeting_hold (call))
+    return;
+
+  if (call->function < SST_N_GL_FUNCTIONS)
+    call_gl (call);
+  else
+    sst_window_system_call (call);
+}
+
+static void
 handle_call (SstCall *call)
 {
   if (inside)
@@ -112,10 +137,7 @@ handle_call (SstCall *call)
 
   inside = TRUE;
   g_mutex_lock (&sst_hook_lock);
-  if (call->function < SST_N_GL_FUNCTIONS)
-    call_gl (call);
-  else
-    sst_window_system_call (call);
+  route (call);
   g_mutex_unlock (&sst_hook_lock);
   inside = FALSE;
 }
@@ -136,6 +158,10 @@ run_at_exit (void (*function) (SstContext *context))
 static void
 leave_context (SstContext *context)
 {
+  SstCall clear;
+
+  if (sst_greeting_take_clear (&clear))
+    call_gl (&clear);
   if (context != NULL)
     sst_recorder_leave_context (context);
   drew_since_exit = FALSE;

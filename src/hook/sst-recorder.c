@@ -136,6 +136,7 @@ sst_recorder_end_frame (SstContext *context, SstFrameEnd end)
     send_frame (context, end == SST_FRAME_END_SWAP);
   stop_recording ();
 
+  sst_greeting_end_frame ();
   frame.number++;
   frame.has_begun = frame.has_drawn = FALSE;
   sst_hook_reroute ();

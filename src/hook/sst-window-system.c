@@ -12,6 +12,7 @@ typedef struct
   SstSurfaceSource sources[2];
   /* A destroyed context lives on while it is current. */
   gboolean is_destroyed, is_current;
+  gboolean was_current;
 } Context;
 
 typedef struct _Row Row;
@@ -152,7 +153,9 @@ make_current (SstCall *call, const Row *row)
   current = context;
   if (context != NULL)
     {
-      context->is_current = TRUE;
+      if (!context->was_current)
+        sst_greeting_expect ();
+      context->is_current = context->was_current = TRUE;
       set_surfaces (context, call->arguments[0].p, draw, read);
       sst_hook_watch_thread ();
     }
@@ -279,6 +282,12 @@ sst_window_system_call (SstCall *call)
   if (call->function != SST_FN_XCloseDisplay && call->function != SST_FN_XDestroyWindow)
     sst_recorder_begin_call (call, sst_window_system_get_current ());
   row->handle (call, row);
+}
+
+gboolean
+sst_window_system_is_swap (SstFunction function)
+{
+  return function >= SST_N_GL_FUNCTIONS && rows[function - SST_N_GL_FUNCTIONS].handle == swap;
 }
 
 SstContext *

@@ -113,6 +113,14 @@ swap_with_damage (void)
   function (egl_display, egl_surface, NULL, 0);
 }
 
+/* What GLFW does to a new context, but for its swap. */
+static void
+greet (void)
+{
+  glGetString (GL_VERSION);
+  glClear (GL_COLOR_BUFFER_BIT);
+}
+
 static void
 draw_and_swap (void)
 {
@@ -345,6 +353,7 @@ static const struct
   { "fork", fork_and_exit },
   { "frame", draw_and_swap },
   { "glx", open_glx },
+  { "greet", greet },
   { "hang", wait_for_ever },
   { "ignore-term", ignore_term },
   { "never-swap", draw_without_swaps },

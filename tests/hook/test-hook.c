@@ -33,6 +33,9 @@ static const Case cases[] = {
   { "no-swap/window-destroyed", "SCRIPTED glx draw destroy-window", 1, 1, 1 },
   { "no-swap/display-closed", "SCRIPTED glx draw close-display", 1, 1, 1 },
   { "no-swap/context-each", "SCRIPTED egl draw release destroy egl draw release destroy", 2, 2, 2 },
+  { "greeting/first", "SCRIPTED glx greet swap frame frame", 1, 1, 2 },
+  { "greeting/later", "SCRIPTED egl greet swap frame egl greet swap frame", 2, 2, 2 },
+  { "greeting/used-context", "SCRIPTED egl frame greet swap frame", 3, 2, 3 },
   { "probe", "SCRIPTED egl pixels release destroy terminate glx frame frame", 1, 1, 2 },
 
   { "process/fork", "SCRIPTED egl frame draw fork pixels swap", 2, 2, 2 },
@@ -79,6 +82,21 @@ test_case (gconstpointer data)
   g_assert_cmpstr (fixture->output->str, ==, native->out);
   g_assert_cmpint (sst_target_get_exit_status (fixture->target), ==, 0);
   g_assert_cmpuint (sst_target_get_frames (fixture->target), ==, expected->n_frames);
+}
+
+static void
+test_clear_without_swap (void)
+{
+  const char *commands[] = { "SCRIPTED egl greet", "SCRIPTED egl greet pixels swap" };
+
+  for (guint i = 0; i < G_N_ELEMENTS (commands); i++)
+    {
+      g_autoptr (Fixture) fixture = fixture_new (commands[i]);
+      g_autoptr (SstFrame) frame = fixture_capture (fixture, (SstCaptureRequest){ 1 }, NULL);
+
+      g_assert_nonnull (frame);
+      g_assert_cmpuint (frame->actions->len, ==, 1);
+    }
 }
 
 /* As for a process that outlives the debugger, or inherits only part of the environment. */
@@ -141,6 +159,7 @@ main (int argc, char **argv)
 #endif
       g_test_add_data_func (path, &cases[i], test_case);
     }
+  g_test_add_func ("/hook/greeting/programs-own-clear", test_clear_without_swap);
   g_test_add_func ("/hook/without-channel", test_without_channel);
   g_test_add_func ("/hook/symbols", test_symbols);
   return g_test_run ();
