@@ -201,6 +201,7 @@ sst_code_new (
 
   find_reachable (self);
   reflect (self);
+  sst_translate_hide_unused_uniforms (self);
   return g_steal_pointer (&self);
 }
 

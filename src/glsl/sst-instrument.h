@@ -62,7 +62,7 @@ typedef struct
   SstInvocation invocation;
   gboolean discarded;
   gboolean overflowed; /* Run again with more records, or decode it as truncated. */
-} SstSlot;
+} SstTraceSlot;
 
 /* Gives the value of a uniform that the shader does not record: a large one, one that it does not use, or a
  * sampler or image (its unit). `name` is as the original program's API has it, such as
@@ -84,7 +84,7 @@ void sst_plan_fill_header (SstPlan *self, const SstRun *run, gpointer buffer);
 
 /* How many invocations matched, in no defined order. Those past the run's n_slots were not recorded. */
 guint sst_plan_count_matches (gconstpointer buffer);
-SstSlot sst_plan_get_slot (SstPlan *self, const SstRun *run, gconstpointer buffer, guint slot);
+SstTraceSlot sst_plan_get_slot (SstPlan *self, const SstRun *run, gconstpointer buffer, guint slot);
 /* Of the trace's info, this sets only the stage and notes. `get_uniform` may be NULL. */
 SstTrace *sst_plan_decode (SstPlan *self,
                            const SstRun *run,

@@ -91,6 +91,7 @@ read_name (SstParser *self, SstNode *node)
     {
       node->kind = SST_NODE_VARIABLE;
       node->variable = variable;
+      variable->is_mentioned = TRUE;
       node->type = variable->type;
       node->precision = variable->qualifiers.precision;
       name->spelling = variable->spelling;

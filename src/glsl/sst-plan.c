@@ -138,8 +138,12 @@ sst_plan_count_matches (gconstpointer buffer)
 
 /* Walks the slot's chunks. Gives the first of them, and how many records they fill. */
 static const guint32 *
-measure (
-    SstPlan *self, const SstRun *run, gconstpointer buffer, guint number, SstSlot *slot, guint *n_records)
+measure (SstPlan *self,
+         const SstRun *run,
+         gconstpointer buffer,
+         guint number,
+         SstTraceSlot *slot,
+         guint *n_records)
 {
   const guint32 *words = (const guint32 *) buffer + get_slot_offset (self, run, number) / sizeof (guint32);
   SstEventKind last = SST_EVENT_STEP;
@@ -160,10 +164,10 @@ measure (
   return words;
 }
 
-SstSlot
+SstTraceSlot
 sst_plan_get_slot (SstPlan *self, const SstRun *run, gconstpointer buffer, guint slot)
 {
-  SstSlot result = { 0 };
+  SstTraceSlot result = { 0 };
   guint n_records;
 
   g_return_val_if_fail (slot < run->n_slots, result);
@@ -254,7 +258,7 @@ sst_plan_decode (SstPlan *self,
   const guint32 *records;
   guint n_given, n_records;
   SstTrace *trace;
-  SstSlot summary;
+  SstTraceSlot summary;
   GArray *words;
   gsize size;
 

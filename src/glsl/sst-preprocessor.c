@@ -417,6 +417,10 @@ sst_preprocess (SstPool *pool,
   g_array_append_val (files, file);
 
   find_version (pool, (const SstToken *) file.tokens->data, compiler->es, text);
+  /* Without this, the shaders that ask the driver about its macros would not compile. */
+  if (stage == SST_STAGE_COMPUTE && !text->es && text->version < 430)
+    text->version_line =
+        sst_pool_printf (pool, "%s#extension GL_ARB_compute_shader : enable\n", text->version_line);
   predefine (&self);
   sst_macro_expand (&self, NULL, FALSE, text->tokens);
   g_array_append_val (text->tokens, end);

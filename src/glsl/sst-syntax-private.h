@@ -63,7 +63,8 @@ struct _SstVariable
   guint is_global : 1;
   guint is_builtin : 1;
   guint is_instance : 1;
-  const SstObject *user; /* An object in which code that can run uses it. */
+  guint is_mentioned : 1; /* By any expression, even one that cannot run. */
+  const SstObject *user;  /* An object in which code that can run uses it. */
 };
 
 typedef struct
@@ -216,6 +217,8 @@ const char *sst_translate_user_name (const SstCode *code, const char *name);
 /* What we write for a keyword or a built-in name, or NULL if it stays. */
 const char *sst_translate_builtin_name (const SstCode *code, const char *name);
 gboolean sst_translate_is_raised (const SstCode *code);
+/* Only GLSL ES 1.00 lets the stages disagree on the precision of a uniform that one of them does not use. */
+void sst_translate_hide_unused_uniforms (SstCode *code);
 /* Writes the object's directives, then `extensions`, then what the translation declares. */
 void sst_translate_write_start (const SstCode *code,
                                 const SstObject *object,

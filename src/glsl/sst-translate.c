@@ -96,21 +96,35 @@ sst_translate_builtin_name (const SstCode *code, const char *name)
 }
 
 static void
-write_directive (const SstCode *code, const SstDirective *directive, GString *out)
+write_extensions (const SstCode *code, const GArray *directives, GString *out)
 {
-  const char *name = directive->extension;
-
-  if (name == NULL)
+  for (guint i = 0; i < directives->len; i++)
     {
-      /* After GLSL ES 1.00, a fragment shader may not have this one. */
-      if (!is_es_100 (code) || code->reflection.stage != SST_STAGE_FRAGMENT ||
-          !strstr (directive->rest, "invariant"))
+      const SstDirective *directive = &g_array_index (directives, SstDirective, i);
+      const char *name = directive->extension;
+
+      if (name != NULL && !(is_es_100 (code) && sst_word_in (name, absorbed_extensions)))
+        g_string_append_printf (out, "#extension %s%s : %s\n", name,
+                                is_es_100 (code) && g_str_equal (name, "GL_OES_EGL_image_external") ? "_essl3"
+                                                                                                    : "",
+                                directive->rest);
+    }
+}
+
+/* Mesa takes no #extension after a #pragma. */
+static void
+write_pragmas (const SstCode *code, const GArray *directives, GString *out)
+{
+  /* After GLSL ES 1.00, a fragment shader may not ask for invariance. */
+  gboolean drops_invariant = is_es_100 (code) && code->reflection.stage == SST_STAGE_FRAGMENT;
+
+  for (guint i = 0; i < directives->len; i++)
+    {
+      const SstDirective *directive = &g_array_index (directives, SstDirective, i);
+
+      if (directive->extension == NULL && !(drops_invariant && strstr (directive->rest, "invariant") != NULL))
         g_string_append_printf (out, "#pragma %s\n", directive->rest);
     }
-  else if (is_es_100 (code) && g_str_equal (name, "GL_OES_EGL_image_external"))
-    g_string_append_printf (out, "#extension %s_essl3 : %s\n", name, directive->rest);
-  else if (!is_es_100 (code) || !sst_word_in (name, absorbed_extensions))
-    g_string_append_printf (out, "#extension %s : %s\n", name, directive->rest);
 }
 
 /* Code that cannot run must compile too, so this goes by the tokens. */
@@ -152,12 +166,12 @@ sst_translate_write_start (const SstCode *code, const SstObject *object, const c
   GArray *directives = object->text.directives;
 
   g_string_append (out, sst_translate_is_raised (code) ? "#version 310 es\n" : object->text.version_line);
-  for (guint i = 0; i < directives->len; i++)
-    write_directive (code, &g_array_index (directives, SstDirective, i), out);
+  write_extensions (code, directives, out);
   /* GLSL ES 1.00 lets a loop's counter index samplers. */
   if (is_es_100 (code) && object->indexes_samplers)
     g_string_append (out, "#extension GL_EXT_gpu_shader5 : enable\n");
   g_string_append (out, extensions);
+  write_pragmas (code, directives, out);
 
   if (object->text.uses_line_bias)
     g_string_append (out, "#line 1\nconst int " SST_LINE_BIAS " = __LINE__ - 2;\n");
@@ -173,6 +187,19 @@ sst_translate_write_tokens (const SstToken *first, const SstToken *end, GString 
       g_string_append (out, sst_token_get_spelling (token));
       g_string_append_c (out, strchr (";{}", token->text[0]) != NULL ? '\n' : ' ');
     }
+}
+
+void
+sst_translate_hide_unused_uniforms (SstCode *code)
+{
+  for (guint i = 0; i < code->n_objects && is_es_100 (code); i++)
+    for (const SstNode *node = code->objects[i].declarations; node != NULL; node = node->next)
+      for (SstNode *child = node->child; node->kind == SST_NODE_DECLARATION && child != NULL;
+           child = child->next)
+        if (child->variable->qualifiers.flags & SST_QUALIFIER_UNIFORM && !child->variable->is_mentioned)
+          child->first->spelling =
+              sst_pool_printf (code->pool, OWN_PREFIX "%s%s", sst_stage_get_name (code->reflection.stage),
+                               child->variable->name);
 }
 
 gboolean

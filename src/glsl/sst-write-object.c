@@ -71,7 +71,9 @@ record_builtins (SstWriter *self)
           g_autoptr (GPtrArray) path = list_path (use->node);
           SstTarget target = sst_target_new (self, variable);
 
-          record_used (self, &target, path, 0, done);
+          /* The tessellation levels are few, and only make sense together. */
+          record_used (self, &target, path, variable->qualifiers.flags & SST_QUALIFIER_PATCH ? path->len : 0,
+                       done);
         }
     }
 }

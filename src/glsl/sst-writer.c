@@ -223,6 +223,9 @@ format_child (
   SstPool *pool = self->code->pool;
   const char *name;
 
+  /* Mesa 22 folds an index into a constant vector of 64-bit integers to 0, but gets a swizzle right. */
+  if (type->rows > 1 && type->columns == 1)
+    return sst_pool_printf (pool, "%s.%c", text, "xyzw"[index]);
   if (type->base != SST_BASE_STRUCT)
     return sst_pool_printf (pool, "%s[%d]", text, (int) index);
   name = type->fields[index].name;

@@ -1,0 +1,13 @@
+glsl_rig_lib = static_library('sst-rig', 'sst-rig.c', dependencies: [glsl_dep, dependency('epoxy')])
+
+foreach name : ['cases', 'code', 'generated', 'trace', 'validate']
+  test('glsl-' + name,
+    executable('test-' + name, 'test-' + name + '.c',
+      link_with: glsl_rig_lib,
+      dependencies: [glsl_dep, dependency('epoxy'), math_dep],
+    ),
+    env: {'G_TEST_SRCDIR': meson.current_source_dir()},
+    args: '--seed=R02S0123456789abcdef0123456789abcdef',
+    suite: 'glsl',
+  )
+endforeach
