@@ -55,7 +55,7 @@ gboolean sst_recorder_is_recording (void);
 gboolean sst_recorder_wants (SstFunction function);
 
 /* The debugger's requests. The recorder answers each invocation, sooner or later. */
-void sst_recorder_set_status (SstHookStatus *status);
+void sst_recorder_set_status (SstHookStatus *shared);
 void sst_recorder_capture (guint number, GDBusMethodInvocation *invocation);
 void sst_recorder_cancel_capture (void);
 void sst_recorder_continue (SstUntil until, GDBusMethodInvocation *invocation);

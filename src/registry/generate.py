@@ -176,7 +176,7 @@ def main() -> None:
     arguments = parser.parse_args()
     registry = load(arguments.gl_xml)
     for output in arguments.outputs:
-        lines = ['/* Generated from the Khronos registry by generate.py. */\n', *WRITERS[output.name](registry)]
+        lines = ['/* Generated from the Khronos registry. */\n', *WRITERS[output.name](registry)]
         output.write_text('\n'.join(lines) + '\n', encoding='utf-8')
 
 

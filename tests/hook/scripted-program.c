@@ -28,6 +28,17 @@ static EGLContext egl_context;
 static Display *x_display;
 static Window x_window;
 
+/* Mesa leaks when it is unloaded, and a forked child has lost the threads that held memory. */
+static int leaks_are_expected;
+
+__attribute__ ((visibility ("default"))) int __lsan_is_turned_off (void);
+
+int
+__lsan_is_turned_off (void)
+{
+  return leaks_are_expected;
+}
+
 static void
 require (int condition, const char *what)
 {
@@ -201,6 +212,7 @@ destroy_context (void)
 static void
 terminate (void)
 {
+  leaks_are_expected = 1;
   eglTerminate (egl_display);
 }
 
@@ -214,6 +226,7 @@ destroy_window (void)
 static void
 close_display (void)
 {
+  leaks_are_expected = 1;
   XCloseDisplay (x_display);
 }
 
@@ -251,6 +264,8 @@ fork_and_exit (void)
 {
   pid_t child = fork ();
   int status;
+
+  leaks_are_expected |= child == 0;
 
   /* exit () runs the hook's handlers. */
   if (child == 0)

@@ -36,7 +36,7 @@ static const Case cases[] = {
   { "greeting/first", "SCRIPTED glx greet swap frame frame", 1, 1, 2 },
   { "greeting/later", "SCRIPTED egl greet swap frame egl greet swap frame", 2, 2, 2 },
   { "greeting/used-context", "SCRIPTED egl frame greet swap frame", 3, 2, 3 },
-  { "probe", "SCRIPTED egl pixels release destroy terminate glx frame frame", 1, 1, 2 },
+  { "probe", "SCRIPTED egl error release destroy terminate glx frame frame", 1, 1, 2 },
 
   { "process/fork", "SCRIPTED egl frame draw fork pixels swap", 2, 2, 2 },
   { "process/exec", "SCRIPTED egl exec glx frame frame", 2, 2, 2 },
