@@ -75,6 +75,20 @@ window_has (const SstShape *shape, GLenum point)
                                       : point != GL_STENCIL_ATTACHMENT || shape->window.stencil > 0;
 }
 
+/* Replay gives a window one colour buffer. */
+static void
+note_window_buffer (SstInvocation *self, SstObject *window, GLenum point)
+{
+  gboolean both = point == GL_FRONT_AND_BACK || point == GL_LEFT;
+
+  window->uses_front |= both || point == GL_FRONT || point == GL_FRONT_LEFT;
+  window->uses_back |= both || point == GL_BACK || point == GL_BACK_LEFT;
+  if (window->uses_front && window->uses_back && sst_has (self, 10, 0, NULL) &&
+      sst_gl_get_int (GL_DOUBLEBUFFER))
+    sst_add_gap (self,
+                 _("The frame uses both the front and the back buffer, which replay does not tell apart."));
+}
+
 static void
 fetch_attachment (
     SstInvocation *self, const Framebuffer *framebuffer, GLenum point, SstRecord record, guint index)
@@ -91,6 +105,8 @@ fetch_attachment (
   if (picture.resource == 0 || (framebuffer->window != NULL && !window_has (object->shape, point)))
     return;
 
+  if (framebuffer->window != NULL)
+    note_window_buffer (self, object, point);
   picture.parameters = sst_fetch_texture_parameters (self, object);
   sst_state_append (self->capture->entries, record, index, &picture, sizeof picture);
   if (record == SST_RECORD_COLOR_TARGET && self->capture->first_target == NULL)

@@ -55,6 +55,15 @@ struct _SstContext
   guint list_base, list_depth;
 };
 
+/* A picture that an action drew to, and that is still to be read. */
+typedef struct
+{
+  SstObject *object; /* NULL if there is none. */
+  SstAttachment picture;
+  guint context_id;
+  guint action;
+} SstPending;
+
 struct _SstCapture
 {
   SstFrame *frame;
@@ -80,10 +89,9 @@ struct _SstCapture
   GString *debug_groups;
   gboolean condition_failed;
 
-  /* The frame's image so far, while it has not been read. */
-  SstObject *image_object;
-  guint image_context_id;
-  gboolean has_drawn;
+  SstPending image, unchecked;
+  guint64 checked_pixels;
+  gboolean has_drawn, thorough, finishing;
 };
 
 /* One call of the program's. */
@@ -142,6 +150,7 @@ SstHandler sst_on_get_error;
 /* sst-capture.c */
 
 void sst_add_gap (SstInvocation *self, const char *reason);
+guint sst_get_driver (SstInvocation *self);
 guint32 sst_take_entries (SstCapture *self);
 GBytes *sst_get_state (SstInvocation *self, SstGroup group);
 
@@ -163,10 +172,16 @@ void sst_add_action (SstInvocation *self, SstAction *action);
 gboolean sst_forward_action (SstInvocation *self, SstAction *action);
 void sst_undo_actions (SstCapture *self, guint n_kept);
 
-/* Reads the frame's image now if it is in `object`, which is about to change. */
-void sst_settle_image (SstInvocation *self, SstObject *object);
-
 SstHandler sst_on_unsupported, sst_on_enable, sst_on_debug_group, sst_on_condition;
+
+/* sst-evidence.c */
+
+/* Reads what is pending of an object, which is about to change. */
+void sst_evidence_settle (SstInvocation *self, SstObject *object);
+void sst_evidence_before_action (SstInvocation *self, gboolean has_targets);
+void sst_evidence_add_action (SstInvocation *self, const SstAction *action);
+void sst_evidence_after_call (SstInvocation *self);
+void sst_evidence_finish (SstCapture *self, SstContext *context, gboolean swapping);
 
 /* sst-objects.c */
 
@@ -185,6 +200,8 @@ struct _SstObject
   gboolean deleted;
   SstObject *parent; /* Of a view. */
   SstShape *shape;
+
+  gboolean uses_front, uses_back; /* Of a window. */
 
   gboolean persistent;     /* Mapped, so that it changes with no call. */
   gboolean shader_written; /* Then `shadow` tells nothing. */
@@ -206,6 +223,9 @@ void sst_object_touch (SstCapture *capture, SstObject *object, const SstRegion *
  * persistent mapping, only the given range is looked at; size 0 is the rest. */
 guint32 sst_object_use (SstInvocation *self, SstObject *object);
 guint32 sst_buffer_use (SstInvocation *self, guint name, gsize offset, gsize size);
+
+SstImage *
+sst_object_read_image (SstInvocation *self, SstObject *object, const SstAttachment *picture, GError **error);
 
 /* Whether GL_GENERATE_MIPMAP is on, so that a write to one level changes the others. */
 gboolean sst_texture_makes_mipmaps (SstInvocation *self, SstObject *texture);

@@ -1,4 +1,4 @@
-/* Builds the frame: its actions with their state, its gaps and its image. */
+/* Builds the frame: its actions with their state, and its gaps. */
 
 #include "config.h"
 
@@ -69,8 +69,8 @@ sst_take_entries (SstCapture *self)
   return id;
 }
 
-static guint
-get_driver (SstInvocation *self)
+guint
+sst_get_driver (SstInvocation *self)
 {
   SstFrame *frame = self->capture->frame;
   const SstFeatures *features = self->context->features;
@@ -176,7 +176,7 @@ sst_snapshot (SstInvocation *self, SstActionKind kind, SstOp op, SstUses uses)
   SstUses framebuffers = uses & (SST_USES_TARGETS | SST_USES_SOURCES);
   guint groups = (uses != 0 ? PLAIN_GROUPS : 0) | (uses & SST_USES_PIXEL ? SST_GROUP_BIT (PIXEL) : 0) |
                  (uses & SST_USES_EVALUATORS ? SST_GROUP_BIT (EVALUATORS) : 0);
-  SstAction action = { .kind = kind, .op = op, .context = get_driver (self) };
+  SstAction action = { .kind = kind, .op = op, .context = sst_get_driver (self) };
 
   for (guint group = 0; group < SST_N_ACTION_GROUPS; group++)
     if (groups & 1U << group)
@@ -186,6 +186,7 @@ sst_snapshot (SstInvocation *self, SstActionKind kind, SstOp op, SstUses uses)
       }
   if (framebuffers != 0)
     snapshot_targets (self, &action, framebuffers);
+  sst_evidence_before_action (self, (uses & SST_USES_TARGETS) != 0);
   if (uses & (SST_USES_PIPELINE | SST_USES_COMPUTE))
     snapshot_pipeline (self, &action, (uses & SST_USES_COMPUTE) != 0);
 
@@ -201,7 +202,6 @@ sst_add_action (SstInvocation *self, SstAction *action)
 {
   SstCapture *capture = self->capture;
   SstFrame *frame = capture->frame;
-  gboolean draws = action->kind == SST_ACTION_DRAW;
 
   action->function = sst_frame_add_string (frame, sst_invocation_get_name (self));
   action->call = self->index;
@@ -210,16 +210,7 @@ sst_add_action (SstInvocation *self, SstAction *action)
   action->n_updates = frame->updates->len - capture->next_update;
   capture->next_update = frame->updates->len;
   g_array_append_vals (frame->actions, action, 1);
-
-  /* A frame without draws shows what it cleared or blitted to. */
-  if (action->state[SST_GROUP_TARGETS] != 0 && capture->first_target != NULL &&
-      action->kind != SST_ACTION_COPY && (draws || !capture->has_drawn))
-    {
-      frame->image = capture->first_picture;
-      capture->image_object = capture->first_target;
-      capture->image_context_id = self->context->id;
-      capture->has_drawn |= draws;
-    }
+  sst_evidence_add_action (self, action);
 }
 
 void
@@ -231,6 +222,7 @@ sst_undo_actions (SstCapture *self, guint n_kept)
   if (first != NULL)
     self->next_update = first->first_update;
   g_array_set_size (self->frame->actions, n_kept);
+  self->unchecked.object = NULL;
   for (guint i = 0; i < self->frame->gaps->len; i++)
     {
       SstGap *gap = &g_array_index (self->frame->gaps, SstGap, i);
@@ -248,72 +240,12 @@ sst_forward_action (SstInvocation *self, SstAction *action)
   return TRUE;
 }
 
-void
-sst_settle_image (SstInvocation *self, SstObject *object)
-{
-  SstFrame *frame = self->capture->frame;
-  g_autoptr (GError) error = NULL;
-
-  if (object == NULL || object != self->capture->image_object)
-    return;
-
-  sst_private_begin (self->context);
-  self->capture->image_object = NULL;
-  g_clear_pointer (&frame->host_image, sst_image_unref);
-  frame->image_actions = frame->actions->len;
-  frame->host_image = sst_texels_read_image (self->context->texels, object->shape,
-                                             object->kind == SST_RESOURCE_WINDOW ? 0 : object->name,
-                                             frame->image.level, frame->image.layer, &error);
-  if (error != NULL)
-    sst_add_gap (self, error->message);
-  sst_private_end (self->context);
-}
-
-void
-sst_capture_leave_context (SstCapture *self, SstContext *context)
-{
-  SstInvocation invocation = { context, self };
-
-  if (context->id == self->image_context_id && !sst_context_is_in_primitive (context))
-    sst_settle_image (&invocation, self->image_object);
-  self->context_id = 0;
-}
-
-static void
-take_window_as_image (SstCapture *self, SstContext *context)
-{
-  SstInvocation invocation = { context, self };
-  SstObject *window;
-
-  sst_private_begin (context);
-  get_driver (&invocation);
-  window = sst_object_get (&invocation, SST_RESOURCE_WINDOW, context->draw.id, 0);
-  if (sst_object_use (&invocation, window) != 0)
-    {
-      self->frame->image = (SstAttachment){ window->resource };
-      self->image_object = window;
-      self->image_context_id = context->id;
-    }
-  sst_private_end (context);
-}
-
 SstFrame *
 sst_capture_finish (SstCapture *self, SstContext *context, gboolean swapping)
 {
   SstFrame *frame = sst_frame_ref (self->frame);
 
-  if (context != NULL && swapping && context->draw.id != 0 && !sst_context_is_in_primitive (context))
-    take_window_as_image (self, context);
-  if (context != NULL)
-    sst_capture_leave_context (self, context);
-
-  /* The last draw was on a context that another thread holds. */
-  if (self->image_object != NULL)
-    {
-      g_clear_pointer (&frame->host_image, sst_image_unref);
-      frame->image_actions = frame->actions->len;
-    }
-  frame->image_actions = MIN (frame->image_actions, frame->actions->len);
+  sst_evidence_finish (self, context, swapping);
   sst_capture_free (self);
   return frame;
 }

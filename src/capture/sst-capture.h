@@ -46,6 +46,10 @@ gboolean sst_capture_get_action_kind (SstFunction function, SstActionKind *kind)
 SstCapture *sst_capture_new (guint frame_number);
 guint sst_capture_get_n_actions (const SstCapture *self);
 
+/* A thorough capture takes a checksum after every action, not only when the target changes. It is slower, and
+ * lets a replay that differs name the very action. */
+void sst_capture_set_thorough (SstCapture *self, gboolean thorough);
+
 /* Call while `context` is still current, before it is released, switched or destroyed, or loses its surface.
  */
 void sst_capture_leave_context (SstCapture *self, SstContext *context);

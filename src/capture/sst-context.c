@@ -3,9 +3,6 @@
 
 #include "capture/sst-capture-private.h"
 
-/* A lost context answers every glGetError with an error. */
-#define MAX_ERROR_FLAGS 8
-
 static guint last_id;
 
 static SstShareGroup *
@@ -112,22 +109,12 @@ sst_is_compat (const SstInvocation *self)
   return self->context->features->api == SST_API_COMPAT;
 }
 
-static guint
-take_errors (GLenum errors[MAX_ERROR_FLAGS])
-{
-  guint count = 0;
-
-  for (GLenum error; count < MAX_ERROR_FLAGS && (error = glGetError ()) != GL_NO_ERROR;)
-    errors[count++] = error;
-  return count;
-}
-
 /* Like a driver with one error flag, this keeps the oldest error and drops those that follow it. */
 static gboolean
 put_errors_aside (SstContext *self)
 {
-  GLenum errors[MAX_ERROR_FLAGS];
-  guint count = take_errors (errors);
+  GLenum errors[SST_MAX_ERRORS];
+  guint count = sst_gl_take_errors (errors);
 
   if (self->errors->len == 0)
     g_array_append_vals (self->errors, errors, count);
@@ -169,9 +156,7 @@ hush (SstContext *self)
 static void
 unhush (SstContext *self)
 {
-  GLenum ours[MAX_ERROR_FLAGS];
-
-  take_errors (ours);
+  sst_gl_drop_errors ();
   if (self->debug_output)
     glEnable (GL_DEBUG_OUTPUT);
 }
@@ -243,5 +228,8 @@ sst_context_call (SstContext *context, SstCapture *capture, SstCall *call, guint
     }
 
   if (capture != NULL)
-    capture->stale |= rule->touches;
+    {
+      capture->stale |= rule->touches;
+      sst_evidence_after_call (&self);
+    }
 }

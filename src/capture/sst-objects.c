@@ -87,7 +87,7 @@ sst_object_get (SstInvocation *self, SstResourceKind kind, guint64 name, GLenum 
 void
 sst_object_forget (SstInvocation *self, SstObject *object)
 {
-  sst_settle_image (self, object);
+  sst_evidence_settle (self, object);
   g_hash_table_remove (self->capture->objects, object);
   object->deleted = TRUE;
 }
@@ -144,6 +144,7 @@ sst_read_memory (SstInvocation *self, guint name, gsize offset, gsize size)
 
   if (data == NULL)
     return NULL;
+  sst_gl_drop_errors ();
   if (name == 0)
     memcpy (data, (const void *) offset, size);
   else if (!glIsBuffer (name) ||
@@ -264,6 +265,7 @@ read_region (SstInvocation *self, SstObject *object, SstRegion region, SstAspect
   region.height = MIN (region.height, level->height - region.y);
   region.depth = MIN (region.depth, level->depth - region.z);
 
+  sst_gl_drop_errors ();
   bytes =
       sst_texels_read (self->context->texels, object->shape,
                        object->kind == SST_RESOURCE_WINDOW ? 0 : object->name, &region, &encoding, &error);
@@ -272,6 +274,15 @@ read_region (SstInvocation *self, SstObject *object, SstRegion region, SstAspect
   else
     add_update (self->capture, object->resource, &region, encoding,
                 sst_frame_add_bytes (self->capture->frame, bytes));
+}
+
+SstImage *
+sst_object_read_image (SstInvocation *self, SstObject *object, const SstAttachment *picture, GError **error)
+{
+  sst_gl_drop_errors ();
+  return sst_texels_read_image (self->context->texels, object->shape,
+                                object->kind == SST_RESOURCE_WINDOW ? 0 : object->name, picture->level,
+                                picture->layer, error);
 }
 
 static void

@@ -46,7 +46,8 @@ sst_texture_find_target (SstInvocation *self, guint name)
 
   if (!glIsTexture (name))
     return 0;
-  if (sst_has (self, 45, 0, "ARB_direct_state_access"))
+  /* Mesa refuses this query in the compatibility profile. */
+  if (!sst_is_compat (self) && sst_has (self, 45, 0, "ARB_direct_state_access"))
     glGetTextureParameteriv (name, GL_TEXTURE_TARGET, &target);
 
   /* Only its own target takes it. */

@@ -93,7 +93,7 @@ sst_on_copy_pixels (SstInvocation *self)
   if (texture != NULL && !defines)
     copy->destination = sst_object_use (self, texture);
   else
-    sst_settle_image (self, texture);
+    sst_evidence_settle (self, texture);
   if (!sst_forward (self) || texture == NULL)
     return;
 

@@ -78,7 +78,7 @@ write_picture (SstInvocation *self, SstObject *object, gboolean redefines)
   SstRegion region = sst_call_get_region (self);
   gboolean one_level = sst_argument (self, "level", SST_NO_ARGUMENT) != SST_NO_ARGUMENT;
 
-  sst_settle_image (self, object);
+  sst_evidence_settle (self, object);
   if (!sst_forward (self) || object == NULL)
     return;
   object->redefined |= redefines;

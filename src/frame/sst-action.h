@@ -118,6 +118,7 @@ typedef struct
   guint32 skipped;                 /* Conditional rendering dropped it. */
   guint32 first_update, n_updates; /* Applied before it. */
   guint32 n_results;
+  guint32 checksum; /* Of its first colour target in the program, just after it; 0 if none was taken. */
   guint32 state[SST_MAX_ACTION_GROUPS]; /* Blobs, by SstGroup. 0 holds only defaults. */
   union
   {

@@ -2,6 +2,9 @@
 
 #include <math.h>
 
+#define XXH_INLINE_ALL
+#include <xxhash.h>
+
 gsize
 sst_image_type_get_pixel_size (SstImageType type)
 {
@@ -113,6 +116,12 @@ sst_image_to_rgb8 (const SstImage *self)
       for (gsize c = 0; c < 3; c++)
         *to++ = get_byte (self, pixels, (y * self->width + x) * 4 + c);
   return g_bytes_new_take (rgb, size);
+}
+
+guint32
+sst_image_get_checksum (const SstImage *self)
+{
+  return XXH3_64bits (g_bytes_get_data (self->pixels, NULL), g_bytes_get_size (self->pixels)) | 1;
 }
 
 guint

@@ -40,6 +40,9 @@ void sst_image_get_pixel (const SstImage *self, guint x, guint y, double channel
 /* Opaque RGB rows of 3 * width bytes, the top row first: what a window would show. */
 GBytes *sst_image_to_rgb8 (const SstImage *self);
 
+/* Never 0. */
+guint32 sst_image_get_checksum (const SstImage *self);
+
 /* Counts the pixels whose bits differ. Images of another size or type differ everywhere. */
 guint sst_image_count_differing (const SstImage *self, const SstImage *other);
 

@@ -104,3 +104,21 @@ sst_features_has (const SstFeatures *self, guint gl, guint es, const char *exten
     }
   return FALSE;
 }
+
+guint
+sst_gl_take_errors (guint errors[SST_MAX_ERRORS])
+{
+  guint count = 0;
+
+  for (guint error; count < SST_MAX_ERRORS && (error = glGetError ()) != GL_NO_ERROR;)
+    errors[count++] = error;
+  return count;
+}
+
+void
+sst_gl_drop_errors (void)
+{
+  guint errors[SST_MAX_ERRORS];
+
+  sst_gl_take_errors (errors);
+}

@@ -24,6 +24,12 @@ gboolean sst_features_has (const SstFeatures *self, guint gl, guint es, const ch
 /* glGetIntegerv of one value. */
 int sst_gl_get_int (guint name);
 
+/* Empties the driver's error flags, and returns how many were set. A lost context would report errors for
+ * ever. */
+#define SST_MAX_ERRORS 8
+guint sst_gl_take_errors (guint errors[SST_MAX_ERRORS]);
+void sst_gl_drop_errors (void);
+
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (SstFeatures, sst_features_free)
 
 G_END_DECLS

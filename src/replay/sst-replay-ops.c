@@ -350,6 +350,6 @@ sst_replay_run_op (SstReplay *self, const SstAction *action, const SstDraw *draw
   /* The program's own barriers are not in the frame. */
   if (!sst_replay_foreach_written (self, action, FALSE, deny, NULL))
     glMemoryBarrier (GL_ALL_BARRIER_BITS);
-  sst_replay_drop_errors ();
+  sst_gl_drop_errors ();
   return TRUE;
 }

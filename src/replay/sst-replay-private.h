@@ -72,9 +72,6 @@ gboolean sst_replay_foreach_written (
 /* sst-replay-state.c */
 
 void sst_replay_forget_state (SstReplay *self);
-
-/* The comparison of images judges what a refused call did. Its error must not be taken for a later call's. */
-void sst_replay_drop_errors (void);
 gboolean sst_replay_apply (
     SstReplay *self, const SstAction *action, SstLink *const *links, guint n_links, GError **error);
 

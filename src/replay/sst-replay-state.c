@@ -10,16 +10,6 @@ sst_replay_forget_state (SstReplay *self)
     self->applied[group] = SST_UNKNOWN;
 }
 
-void
-sst_replay_drop_errors (void)
-{
-  GLenum error;
-
-  /* A lost context reports its error for ever. */
-  for (guint i = 0; i < 8 && (error = glGetError ()) != GL_NO_ERROR; i++)
-    g_debug ("The driver refused a call of the replay with error %#x", error);
-}
-
 static SstStateIter
 iterate (SstReplay *self, guint32 group)
 {
@@ -443,6 +433,8 @@ sst_replay_apply (
       self->applied[group] = after;
     }
   apply_implied (self, action);
-  sst_replay_drop_errors ();
+  /* The comparison of images judges what a refused call did. Its error must not be taken for a later call's.
+   */
+  sst_gl_drop_errors ();
   return TRUE;
 }

@@ -386,3 +386,50 @@ sst_replay_render_action (SstReplay *self, guint action, GError **error)
     return NULL;
   return sst_replay_read_image (self, &target, error);
 }
+
+static gboolean
+draws_to (const SstFrame *frame, guint action, const SstAttachment *picture)
+{
+  SstAttachment target;
+
+  return sst_frame_get_color_target (frame, sst_frame_get_action (frame, action), &target) &&
+         target.resource == picture->resource && target.level == picture->level &&
+         target.layer == picture->layer;
+}
+
+gboolean
+sst_replay_find_difference (SstReplay *self, guint *first, guint *last, GError **error)
+{
+  const SstFrame *frame = self->frame;
+  SstAttachment picture = frame->image;
+  guint end;
+
+  for (end = 0; end < frame->image_actions; end++)
+    {
+      const SstAction *action = sst_frame_get_action (frame, end);
+      g_autoptr (SstImage) image = NULL;
+      SstAttachment target;
+
+      if (action->checksum == 0 || !sst_frame_get_color_target (frame, action, &target))
+        continue;
+      if (!run_until (self, end, error) || !run_until (self, end + 1, error))
+        return FALSE;
+      image = sst_replay_read_image (self, &target, error);
+      if (image == NULL)
+        return FALSE;
+      if (sst_image_get_checksum (image) != action->checksum)
+        {
+          picture = target;
+          break;
+        }
+    }
+
+  *last = MIN (end, MAX (frame->image_actions, 1) - 1);
+  while (*last > 0 && !draws_to (frame, *last, &picture))
+    --*last;
+  *first = *last;
+  while (*first > 0 && sst_frame_get_action (frame, *first - 1)->checksum == 0 &&
+         draws_to (frame, *first - 1, &picture))
+    --*first;
+  return TRUE;
+}

@@ -16,6 +16,11 @@ const SstFeatures *sst_replay_get_features (SstReplay *self);
 /* The frame's image, to compare with `host_image`. */
 SstImage *sst_replay_render (SstReplay *self, GError **error);
 
+/* Where the replay first parts from the checksums that were taken in the program: after one of the actions
+ * `first` to `last`, which all draw to one target. If every checksum matches, that is the last run of actions
+ * on the frame's image. It is meant for a replay whose image differs. */
+gboolean sst_replay_find_difference (SstReplay *self, guint *first, guint *last, GError **error);
+
 /* An action's first colour target just after it. */
 SstImage *sst_replay_render_action (SstReplay *self, guint action, GError **error);
 

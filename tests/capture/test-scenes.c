@@ -51,6 +51,7 @@ test_scene (gconstpointer data)
   g_autoptr (GFile) file = g_file_new_for_path (session);
   g_autoptr (SstFrame) frame = NULL;
   g_autoptr (SstReplay) replay = NULL;
+  guint first, last;
 
   sst_test_run_expect (alone, 0, NULL);
   sst_test_run_expect (hooked, 0, NULL);
@@ -60,6 +61,10 @@ test_scene (gconstpointer data)
 
   replay = sst_replay_new (frame, NULL);
   assert_replays (replay, alone->out);
+
+  /* Every checksum holds, so all that is left to blame is the last run of actions on the image. */
+  g_assert_true (sst_replay_find_difference (replay, &first, &last, NULL));
+  g_assert_cmpuint (last, ==, frame->actions->len - 1);
 
   /* Looking at actions, in any order, leaves no trace. */
   for (guint i = 0; i < 2 * frame->actions->len; i++)
