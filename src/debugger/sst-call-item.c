@@ -38,16 +38,6 @@ sst_call_item_get_action (SstCallItem *self)
   return self->action;
 }
 
-static char *
-dup_result (SstCallItem *self)
-{
-  g_autoptr (GVariant) result = sst_call_log_dup_result (self->log, self->row);
-  g_autofree char *text = sst_call_log_dup_text (self->log, self->row);
-  const char *equals = g_strrstr (text, ") = ");
-
-  return g_strdup (result != NULL && equals != NULL ? equals + strlen (") = ") : "");
-}
-
 static void
 sst_call_item_get_property (GObject *object, guint id, GValue *value, GParamSpec *pspec)
 {
@@ -71,7 +61,7 @@ sst_call_item_get_property (GObject *object, guint id, GValue *value, GParamSpec
       g_value_take_string (value, sst_call_log_dup_arguments_text (self->log, self->row));
       break;
     default:
-      g_value_take_string (value, dup_result (self));
+      g_value_take_string (value, sst_call_log_dup_result_text (self->log, self->row));
     }
 }
 

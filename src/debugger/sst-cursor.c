@@ -67,7 +67,7 @@ update_stack (SstCursor *self)
 }
 
 static void
-update_variables (SstCursor *self, gboolean with_uniforms)
+update_variables (SstCursor *self, gboolean with_uniforms, gboolean in_same_call)
 {
   for (guint i = 0; i < G_N_ELEMENTS (headings) && self->n_steps > 0; i++)
     if (with_uniforms || headings[i].scope != SST_SCOPE_UNIFORMS)
@@ -76,14 +76,24 @@ update_variables (SstCursor *self, gboolean with_uniforms)
         g_autoptr (GPtrArray) values = sst_trace_dup_variables (
             self->trace, get_shown (self), sst_cursor_is_at_end (self), self->frame, headings[i].scope);
 
-        sst_variable_item_set_variables (heading, values);
+        sst_variable_item_set_variables (heading, values, in_same_call);
       }
+}
+
+/* The step that called the selected frame's function, which tells one call from another. */
+static guint
+get_caller (SstCursor *self)
+{
+  SstStep step;
+
+  return sst_cursor_get_step (self, &step) ? step.caller : SST_NO_STEP;
 }
 
 static void
 go (SstCursor *self, guint position, guint frame)
 {
   gboolean stepped = position != self->position, changed_frame = frame != self->frame;
+  guint caller = get_caller (self);
 
   if (!stepped && !changed_frame)
     return;
@@ -91,7 +101,7 @@ go (SstCursor *self, guint position, guint frame)
   self->position = position;
   self->frame = frame;
   if (self->variables != NULL)
-    update_variables (self, FALSE);
+    update_variables (self, FALSE, get_caller (self) == caller);
   if (stepped && self->stack != NULL)
     update_stack (self);
   if (stepped)
@@ -183,7 +193,7 @@ sst_cursor_get_variables (SstCursor *self)
 
           g_list_store_append (self->variables, heading);
         }
-      update_variables (self, TRUE);
+      update_variables (self, TRUE, FALSE);
     }
   return G_LIST_MODEL (self->variables);
 }

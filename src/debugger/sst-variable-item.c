@@ -10,6 +10,7 @@ struct _SstVariableItem
   char *name;
   SstValue *value;      /* NULL in a heading, */
   GPtrArray *variables; /* which has these instead. */
+  guint first_changed;  /* A heading's variables from here on were declared by the last move. */
   gboolean changed;
   char *text;           /* Made on request. */
   GHashTable *children; /* From a position to the item, for those that were asked for. */
@@ -115,7 +116,7 @@ is_at_or_after (gpointer position, gpointer item, gpointer first)
 }
 
 void
-sst_variable_item_set_variables (SstVariableItem *self, GPtrArray *values)
+sst_variable_item_set_variables (SstVariableItem *self, GPtrArray *values, gboolean new_is_changed)
 {
   g_autoptr (GPtrArray) old = self->variables;
   guint kept = 0;
@@ -124,10 +125,11 @@ sst_variable_item_set_variables (SstVariableItem *self, GPtrArray *values)
     kept++;
 
   self->variables = g_ptr_array_ref (values);
+  self->first_changed = new_is_changed ? kept : values->len;
   g_hash_table_foreach_remove (self->children, is_at_or_after, GUINT_TO_POINTER (kept));
+  update_children (self);
   if (kept < MAX (old->len, values->len))
     g_list_model_items_changed (G_LIST_MODEL (self), kept, old->len - kept, values->len - kept);
-  update_children (self);
 }
 
 static GType
@@ -158,6 +160,8 @@ get_item (GListModel *list, guint position)
       child = g_object_new (SST_TYPE_VARIABLE_ITEM, NULL);
       child->value = dup_child_value (self, position);
       child->name = g_strdup (sst_value_get_name (child->value));
+      child->changed =
+          self->value == NULL && position >= self->first_changed && sst_value_has_value (child->value);
       g_hash_table_insert (self->children, GUINT_TO_POINTER (position), child);
     }
   return g_object_ref (child);

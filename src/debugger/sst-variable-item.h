@@ -27,6 +27,6 @@ GListModel *sst_variable_item_dup_children (SstVariableItem *self);
 
 /* For the cursor. A heading's children are an array of SstValue, which setting refs. */
 SstVariableItem *sst_variable_item_new_heading (const char *name);
-void sst_variable_item_set_variables (SstVariableItem *self, GPtrArray *values);
+void sst_variable_item_set_variables (SstVariableItem *self, GPtrArray *values, gboolean new_is_changed);
 
 G_END_DECLS

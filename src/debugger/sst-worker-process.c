@@ -83,7 +83,6 @@ sst_worker_process_new (gboolean software, GError **error)
   const char *pid;
   int ends[2];
 
-  sst_error_quark ();
   if (socketpair (AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends) < 0)
     {
       g_set_error (error, SST_ERROR, SST_ERROR_FAILED,

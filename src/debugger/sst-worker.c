@@ -278,6 +278,9 @@ sst_worker_init (SstWorker *self)
 {
   self->requests = g_async_queue_new ();
   self->interrupted = g_cancellable_new ();
+  /* This also sets up GDBus's types, which deadlocks if the thread does it while another initialises a class.
+   */
+  sst_error_quark ();
   self->thread = g_thread_new ("worker", serve_requests, self);
 }
 

@@ -169,6 +169,30 @@ test_items_stay (void)
   expect_locals (cursor, "level=0.0625 colour=(0.25, 0.125, 0.25)");
 }
 
+static gboolean
+is_changed (GListModel *locals, guint position)
+{
+  g_autoptr (SstVariableItem) item = g_list_model_get_item (locals, position);
+
+  return sst_variable_item_get_changed (item);
+}
+
+static void
+test_changed (void)
+{
+  g_autoptr (SstCursor) cursor = sst_cursor_new (trace);
+  g_autoptr (GListModel) locals = dup_locals (cursor);
+
+  g_free (walk (cursor, "o"));
+  g_assert_true (is_changed (locals, 0));
+  g_free (walk (cursor, "iiio"));
+  expect_locals (cursor, "level=0.0625 sum=0 i=0");
+  g_assert_false (is_changed (locals, 1));
+  g_free (walk (cursor, "oo"));
+  g_assert_true (is_changed (locals, 1));
+  g_assert_false (is_changed (locals, 2));
+}
+
 /* Items that were updated in place show what new ones would. */
 static void
 test_random_walk (void)
@@ -231,6 +255,7 @@ main (int argc, char **argv)
   g_test_add_func ("/cursor/jumps-equal-scans", test_jumps_equal_scans);
   g_test_add_func ("/cursor/stack", test_stack);
   g_test_add_func ("/cursor/items-stay", test_items_stay);
+  g_test_add_func ("/cursor/changed", test_changed);
   g_test_add_func ("/cursor/random-walk", test_random_walk);
   g_test_add_func ("/cursor/line-values", test_line_values);
   return g_test_run ();

@@ -12,10 +12,16 @@ test_support_dep = declare_dependency(
   include_directories: include_directories('..'),
 )
 
+test_env = {'MESA_SHADER_CACHE_DIR': meson.current_build_dir() / 'mesa-cache'}
+keep_loaded = shared_module('keep-loaded', 'keep-loaded.c', override_options: ['b_sanitize=none'])
+if get_option('b_sanitize') != 'none'
+  test_env += {'LD_PRELOAD': keep_loaded.full_path()}
+endif
+
 add_test_setup('isolated',
   exe_wrapper: find_program('isolate'),
-  env: {'MESA_SHADER_CACHE_DIR': meson.current_build_dir() / 'mesa-cache'},
-  timeout_multiplier: get_option('b_sanitize') == 'none' ? 4 : 12,
+  env: test_env,
+  timeout_multiplier: get_option('b_sanitize') == 'none' ? 4 : 8,
   is_default: true,
 )
 

@@ -68,7 +68,7 @@ sst_test_folder_write (SstTestFolder *self, const char *name, const void *data, 
   g_autoptr (GError) error = NULL;
   const char *path = sst_test_folder_path (self, name);
 
-  g_file_set_contents_full (path, data, length, G_FILE_SET_CONTENTS_NONE, 0666, &error);
+  g_file_set_contents_full (path, data, length, G_FILE_SET_CONTENTS_CONSISTENT, 0666, &error);
   g_assert_no_error (error);
   return path;
 }

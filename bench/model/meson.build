@@ -1,0 +1,5 @@
+# The model finds the hook and the worker from two folders down in the build tree.
+run_target('bench-stepping',
+  command: executable('stepping', 'stepping.c', dependencies: model_fixture_dep),
+  depends: [worker_exe, hook_targets, scene_exe],
+)
