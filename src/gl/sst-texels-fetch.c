@@ -159,8 +159,11 @@ static void
 store_band (const Pass *pass, const guint8 *band, guint8 *data, gsize n_texels)
 {
   gboolean srgb = pass->box->format->flags & SST_FORMAT_SRGB;
+  /* llvmpipe multiplies by a rounded reciprocal, which would cost 24-bit depth its last bit. */
+  gboolean scaled = pass->aspect == SST_ASPECT_DEPTH && pass->box->format->bits[0] == 24 &&
+                    g_str_has_prefix ((const char *) glGetString (GL_RENDERER), "llvmpipe");
 
-  if (!srgb && pass->aspect != SST_ASPECT_STENCIL)
+  if (!srgb && !scaled && pass->aspect != SST_ASPECT_STENCIL)
     {
       sst_format_convert (pass->fetched, band, pass->result, data, n_texels);
       return;
@@ -174,6 +177,10 @@ store_band (const Pass *pass, const guint8 *band, guint8 *data, gsize n_texels)
         {
           for (guint c = 0; c < 3; c++)
             channels[c] = encode_srgb (channels[c]);
+        }
+      else if (scaled)
+        {
+          channels[0] = channels[0] < 1 ? rint (channels[0] / (float) (1.0 / 0xffffff)) / 0xffffff : 1;
         }
       else
         {

@@ -13,6 +13,8 @@ replay_sources = files(
   'sst-trace-pixel.c',
   'sst-trace-primitive.c',
   'sst-trace-record.c',
+  'sst-trace-site.c',
+  'sst-trace-stencil.c',
   'sst-trace-stores.c',
   'sst-trace-subject.c',
   'sst-trace-vertex.c',

@@ -9,13 +9,11 @@
 #include "common/sst-error.h"
 
 /* Several fragments of a draw may land on one pixel. The instrumented shader records them all, with the tests
- * off. The untouched shader then draws into a mirror of the target, whose stencil counts its fragments in the
- * order that GL defines: that tells which one won, and singles any of them out to compare its outputs. */
+ * off. The untouched shader tells which one won, and gives the outputs to compare with. */
 
-/* How many other fragments of the pixel are compared to check a discard, or to find one among shared samples.
+/* How many other fragments of the pixel are compared to check a discard.
  */
 #define MAX_OTHERS 16
-#define NO_PASS 255
 
 enum
 {
@@ -29,61 +27,14 @@ typedef struct
   SstSubject *subject;
   const SstAction *action;
   const SstWhere *where;
-  SstMirrorLayout layout;
-  guint n_samples;
+  SstSite site;
   /* With early tests, a shader that has side effects must not run for hidden fragments. */
   gboolean keeps_tests;
   SstRecording *recording;
-  GArray *order; /* The slots, in the order of the fragments. */
+  guint32 sample_mask; /* The samples that the instrumented shader runs for, or 0 for all. */
+  GArray *order;       /* The slots, in the order of the fragments. */
+  guint32 *coverage;   /* For each place in that order, its samples. */
 } Job;
-
-static const SstAttachment *
-get_target (Job *job, SstRecord record, guint index)
-{
-  return sst_frame_get_record (job->tracer->frame, job->action, record, index);
-}
-
-static const SstFormat *
-get_depth_format (Job *job, const SstAttachment *target)
-{
-  return sst_shape_find_format (sst_frame_get_shape (job->tracer->frame, target->resource), target->level,
-                                SST_ASPECT_DEPTH | SST_ASPECT_STENCIL);
-}
-
-static void
-measure_targets (Job *job)
-{
-  const SstEmptyTarget *empty =
-      sst_frame_get_record (job->tracer->frame, job->action, SST_RECORD_EMPTY_TARGET, 0);
-  const SstAttachment *depth = get_target (job, SST_RECORD_DEPTH_TARGET, 0);
-  const SstFormat *depth_format = depth != NULL ? get_depth_format (job, depth) : NULL;
-  SstMirrorLayout *layout = &job->layout;
-
-  if (empty != NULL)
-    *layout = (SstMirrorLayout){ empty->width, empty->height, empty->samples };
-  for (guint i = 0; i < SST_MAX_COLOR_TARGETS + 2; i++)
-    {
-      const SstAttachment *target =
-          i < 2 ? get_target (job, i == 0 ? SST_RECORD_DEPTH_TARGET : SST_RECORD_STENCIL_TARGET, 0)
-                : get_target (job, SST_RECORD_COLOR_TARGET, i - 2);
-      const SstShape *shape =
-          target != NULL ? sst_frame_get_shape (job->tracer->frame, target->resource) : NULL;
-
-      if (shape == NULL)
-        continue;
-      layout->width = MIN (shape->levels[target->level].width, layout->width > 0 ? layout->width : G_MAXUINT);
-      layout->height =
-          MIN (shape->levels[target->level].height, layout->height > 0 ? layout->height : G_MAXUINT);
-      layout->samples = shape->samples;
-      layout->flipped = shape->target == GL_FRAMEBUFFER_DEFAULT;
-    }
-  layout->samples = layout->samples > 1 ? MIN (layout->samples, SST_MAX_SAMPLES) : 0;
-  job->n_samples = MAX (layout->samples, 1);
-  layout->depth_format =
-      job->subject->reflection->writes_depth || (depth_format != NULL && depth_format->bits[0] > 24)
-          ? GL_DEPTH32F_STENCIL8
-          : GL_DEPTH24_STENCIL8;
-}
 
 /* The draw buffer that an output goes to, or -1; `component` gets its first channel there. */
 static int
@@ -123,22 +74,11 @@ choose_color_formats (Job *job)
        */
       for (guint i = 0; first >= 0 && i < length && first + i < SST_MAX_COLOR_TARGETS; i++)
         if (i == 0 || !g_str_has_prefix (port->name, "gl_") ||
-            get_target (job, SST_RECORD_COLOR_TARGET, i) != NULL)
-          job->layout.color_formats[first + i] = base == SST_BASE_INT    ? GL_RGBA32I
-                                                 : base == SST_BASE_UINT ? GL_RGBA32UI
-                                                                         : GL_RGBA32F;
+            sst_frame_get_record (job->tracer->frame, job->action, SST_RECORD_COLOR_TARGET, i) != NULL)
+          job->site.layout.color_formats[first + i] = base == SST_BASE_INT    ? GL_RGBA32I
+                                                      : base == SST_BASE_UINT ? GL_RGBA32UI
+                                                                              : GL_RGBA32F;
     }
-}
-
-static gboolean
-bind (Job *job, SstLink *link, GError **error)
-{
-  if (!sst_tracer_bind (job->tracer, link, SST_STAGE_FRAGMENT, error))
-    return FALSE;
-  /* What one fragment stores, another may read. Otherwise only the pixel's quad matters. */
-  if (!job->subject->reflection->has_side_effects)
-    sst_tracer_confine (job->tracer, job->action, job->where->x, job->where->y, 1);
-  return TRUE;
 }
 
 static gboolean
@@ -147,8 +87,17 @@ run_instrumented (SstTracer *self, SstSubject *subject, gpointer data, GError **
   Job *job = data;
   gboolean done;
 
-  if (!bind (job, subject->link, error))
+  if (!sst_site_bind (&job->site, subject->link, error))
     return FALSE;
+  if (job->sample_mask != 0)
+    {
+      int mask = -1;
+
+      if (glIsEnabled (GL_SAMPLE_MASK))
+        glGetIntegeri_v (GL_SAMPLE_MASK_VALUE, 0, &mask);
+      glEnable (GL_SAMPLE_MASK);
+      glSampleMaski (0, mask & job->sample_mask);
+    }
   if (job->keeps_tests)
     {
       done = sst_replay_issue (self->replay, NULL, error);
@@ -178,26 +127,101 @@ compare_primitives (gconstpointer a, gconstpointer b, gpointer recording)
 
 /* A GPU may shade a pixel's fragments in any order. Where primitives have one number each, that settles it.
  */
-static void
-order_slots (Job *job)
+static GArray *
+order_slots (Job *job, SstRecording *recording)
 {
-  job->order = g_array_new (FALSE, FALSE, sizeof (guint));
-  for (guint i = 0; i < job->recording->n_slots; i++)
-    g_array_append_val (job->order, i);
+  GArray *order = g_array_new (FALSE, FALSE, sizeof (guint));
+
+  for (guint i = 0; i < recording->n_slots; i++)
+    g_array_append_val (order, i);
   if (job->action->op == SST_OP_DRAW && job->action->draw.instances <= 1 &&
       !sst_tracer_has_stage (job->tracer, job->action, SST_STAGE_GEOMETRY))
-    g_array_sort_with_data (job->order, compare_primitives, job->recording);
+    g_array_sort_with_data (order, compare_primitives, recording);
+  return order;
 }
 
-/* Whether the mirror's stencil counts the fragment at that sample, if it covers it. */
+/* For each fragment, text that tells it from the pixel's others: its primitive, a colon, and its inputs. */
+static GStrv
+name_fragments (SstRecording *recording, GArray *order)
+{
+  GStrv names = g_new0 (char *, order->len + 1);
+
+  for (guint place = 0; place < order->len; place++)
+    {
+      guint slot = g_array_index (order, guint, place);
+      g_autoptr (SstTrace) trace = sst_recording_peek (recording, slot, NULL);
+      g_autoptr (GPtrArray) inputs = trace != NULL ? sst_trace_dup_inputs (trace) : g_ptr_array_new ();
+      GString *name = g_string_new (NULL);
+
+      g_string_printf (name, "%d:", sst_recording_get_slot (recording, slot).invocation.id[ID_PRIMITIVE]);
+      for (guint i = 0; i < inputs->len; i++)
+        {
+          g_autofree char *value = sst_value_to_string (inputs->pdata[i]);
+
+          g_string_append_printf (name, " %s", value);
+        }
+      names[place] = g_string_free (name, FALSE);
+    }
+  return names;
+}
+
+/* Inputs that depend on the coverage change under a sample mask, and then only the primitive is left to go
+ * by. */
+static guint
+find_name (GStrv names, guint first, const char *name)
+{
+  for (guint i = first; names[i] != NULL; i++)
+    if (strcmp (names[i], name) == 0)
+      return i;
+  while (names[first] != NULL && strncmp (names[first], name, strcspn (name, ":") + 1) != 0)
+    first++;
+  return first;
+}
+
+/* A shader that runs once for the pixel cannot tell its samples, but a run for one sample shows who covers
+ * it. */
+static gboolean
+find_coverage (Job *job, GError **error)
+{
+  g_auto (GStrv) names = NULL;
+
+  job->coverage = g_new0 (guint32, job->order->len);
+  if (job->site.n_samples == 1 || job->order->len == 0 ||
+      get_slot (job, 0).invocation.id[ID_SAMPLE] != SST_ANY)
+    {
+      for (guint place = 0; place < job->order->len; place++)
+        job->coverage[place] =
+            1u << (guint) get_slot (job, place).invocation.id[ID_SAMPLE] % job->site.n_samples;
+      return TRUE;
+    }
+
+  names = name_fragments (job->recording, job->order);
+  for (guint s = 0; s < job->site.n_samples; s++)
+    {
+      g_autoptr (SstRecording) masked = NULL;
+      g_autoptr (GArray) order = NULL;
+      g_auto (GStrv) covering = NULL;
+
+      job->sample_mask = 1u << s;
+      masked = sst_tracer_record (job->tracer, job->subject, &job->recording->run, G_MAXUINT,
+                                  run_instrumented, job, error);
+      if (masked == NULL)
+        return FALSE;
+      order = order_slots (job, masked);
+      covering = name_fragments (masked, order);
+      for (guint i = 0, place = 0;
+           covering[i] != NULL && names[place = find_name (names, place, covering[i])] != NULL; i++)
+        job->coverage[place++] |= job->sample_mask;
+    }
+  return TRUE;
+}
+
+/* Whether the mirror's stencil counts the fragment at that sample. */
 static gboolean
 is_counted (Job *job, guint place, guint sample)
 {
-  SstTraceSlot slot = get_slot (job, place);
-  int shaded = slot.invocation.id[ID_SAMPLE];
-
-  return (!slot.discarded || job->subject->reflection->early_fragment_tests) &&
-         (shaded == SST_ANY || job->n_samples == 1 || (guint) shaded == sample);
+  return job->coverage[place] & 1u << sample &&
+         (!get_slot (job, place).discarded || job->subject->reflection->early_fragment_tests);
 }
 
 static SstMatch
@@ -235,124 +259,14 @@ compare_outputs (Job *job, guint place, const SstSample *sample, gboolean with_d
 
       if (with_depth && g_str_has_prefix (leaf->name, "gl_FragDepth"))
         match = sst_match_both (match, compare_depth (job, leaf, sample));
-      else if (first >= 0 && target < SST_MAX_COLOR_TARGETS && job->layout.color_formats[target] != 0)
+      else if (first >= 0 && target < SST_MAX_COLOR_TARGETS && job->site.layout.color_formats[target] != 0)
         match = sst_match_both (match, sst_leaf_compare (leaf, sample->colors[target] + component));
     }
   return match;
 }
 
-/* Sets the mirror's depth and stencil from `samples`, and the action's state for drawing into it. */
-static gboolean
-begin_mirror (Job *job, const SstSample *samples, GError **error)
-{
-  if (!sst_tracer_prepare_mirror (job->tracer, &job->layout, error) ||
-      !sst_tracer_write_mirror (job->tracer, job->where->x, job->where->y, samples, error) ||
-      !bind (job, NULL, error))
-    return FALSE;
-  sst_tracer_bind_mirror (job->tracer);
-  return TRUE;
-}
-
-static gboolean
-end_mirror (Job *job, SstSample *samples, GError **error)
-{
-  return sst_tracer_probe (job->tracer, NULL, error) &&
-         sst_tracer_read_mirror (job->tracer, job->where->x, job->where->y, samples, error);
-}
-
-/* Gives the outputs of each sample's fragment number `ordinal`, and in the stencil how many it had. */
-static gboolean
-single_out (Job *job, guint ordinal, SstSample *samples, GError **error)
-{
-  memset (samples, 0, job->n_samples * sizeof *samples);
-  if (!begin_mirror (job, samples, error))
-    return FALSE;
-  if (job->tracer->features->api == SST_API_COMPAT)
-    glDisable (GL_ALPHA_TEST);
-  glDisable (GL_SAMPLE_ALPHA_TO_COVERAGE);
-  glEnable (GL_DEPTH_TEST);
-  glDepthFunc (GL_ALWAYS);
-  glDepthMask (TRUE);
-  glEnable (GL_STENCIL_TEST);
-  glStencilMask (0xff);
-  glStencilFunc (GL_EQUAL, ordinal & 0xff, 0xff);
-  glStencilOp (GL_INCR_WRAP, GL_INCR_WRAP, GL_INCR_WRAP);
-  return end_mirror (job, samples, error);
-}
-
-/* Reads the pixel's depth, or its stencil, as the action finds it. */
-static gboolean
-read_before (Job *job, SstRecord record, SstSample *samples, GError **error)
-{
-  const SstAttachment *target = get_target (job, record, 0);
-  const SstShape *shape = sst_frame_get_shape (job->tracer->frame, target->resource);
-  const SstFormat *format = get_depth_format (job, target);
-  SstRegion region = { target->level,
-                       job->where->x,
-                       job->where->y,
-                       target->layer,
-                       1,
-                       1,
-                       1,
-                       sst_shape_get_aspects (shape, target->level) & ~SST_ASPECT_COLOR };
-  g_autoptr (GBytes) bytes = sst_replay_read (job->tracer->replay, target->resource, &region, error);
-  gsize plane, place;
-
-  if (bytes == NULL)
-    return FALSE;
-  plane = sst_format_get_size (format, region.width, region.height, region.depth);
-  place = ((gsize) (target->layer - region.z) * region.height + job->where->y - region.y) * region.width +
-          job->where->x - region.x;
-  for (guint s = 0; s < job->n_samples; s++)
-    {
-      const guint8 *texel =
-          (const guint8 *) g_bytes_get_data (bytes, NULL) + s * plane % g_bytes_get_size (bytes);
-      double channels[4];
-
-      sst_format_unpack (format, texel + place * format->size, channels);
-      if (record == SST_RECORD_DEPTH_TARGET)
-        samples[s].depth = channels[0];
-      else
-        samples[s].stencil = channels[1];
-    }
-  return TRUE;
-}
-
-static gboolean
-has_test (Job *job, SstRecord record)
-{
-  return get_target (job, record, 0) != NULL &&
-         sst_tracer_get_state (job->tracer, job->action, SST_GROUP_DEPTH_STENCIL,
-                               record == SST_RECORD_DEPTH_TARGET ? GL_DEPTH_TEST : GL_STENCIL_TEST);
-}
-
-/* Gives the outputs of each sample's last writer. With `counting`, the stencil test is off, and the stencil
- * gets the number of fragments that failed the depth test after that one. */
-static gboolean
-run_tests (Job *job, gboolean counting, SstSample *samples, GError **error)
-{
-  gboolean tests_depth = has_test (job, SST_RECORD_DEPTH_TARGET);
-
-  for (guint s = 0; s < job->n_samples; s++)
-    samples[s] = (SstSample){ .stencil = NO_PASS };
-  if ((tests_depth && !read_before (job, SST_RECORD_DEPTH_TARGET, samples, error)) ||
-      (!counting && !read_before (job, SST_RECORD_STENCIL_TARGET, samples, error)) ||
-      !begin_mirror (job, samples, error))
-    return FALSE;
-  if (!tests_depth)
-    glDisable (GL_DEPTH_TEST);
-  if (counting)
-    {
-      glEnable (GL_STENCIL_TEST);
-      glStencilMask (0xff);
-      glStencilFunc (GL_ALWAYS, 0, 0xff);
-      glStencilOp (GL_KEEP, GL_INCR, GL_ZERO);
-    }
-  return end_mirror (job, samples, error);
-}
-
-/* The place of the fragment that wrote a sample last, or -1. Fragments that the count misses (they failed the
- * alpha or stencil test, or cover other samples) only put it earlier, so the outputs decide from there on. */
+/* The place of the fragment that wrote a sample last, or -1. Fragments that the count misses, as they failed
+ * the alpha test, only put it earlier, so the outputs decide from there on. */
 static int
 find_sample_writer (Job *job, guint sample, guint n_failed, const SstSample *written)
 {
@@ -379,8 +293,7 @@ is_wanted (Job *job, guint place)
   SstInvocation id = get_slot (job, place).invocation;
 
   return (job->where->primitive == SST_WHERE_ANY || id.id[ID_PRIMITIVE] == job->where->primitive) &&
-         (job->where->sample == SST_WHERE_ANY || id.id[ID_SAMPLE] == SST_ANY ||
-          id.id[ID_SAMPLE] == job->where->sample);
+         (job->where->sample == SST_WHERE_ANY || job->coverage[place] & 1u << job->where->sample);
 }
 
 /* Of the samples of one fragment, the first is preferred. */
@@ -397,22 +310,19 @@ is_later (Job *job, int place, int other)
 static gboolean
 find_writer (Job *job, int *writer, GError **error)
 {
-  SstSample counted[SST_MAX_SAMPLES], tested[SST_MAX_SAMPLES];
-  gboolean tests_stencil = has_test (job, SST_RECORD_STENCIL_TARGET);
+  SstSample written[SST_MAX_SAMPLES];
 
   *writer = -1;
-  if (!run_tests (job, TRUE, counted, error) || (tests_stencil && !run_tests (job, FALSE, tested, error)))
+  if (!sst_site_find_writers (&job->site, written, error))
     return FALSE;
-  for (guint s = 0; s < job->n_samples; s++)
+  for (guint s = 0; s < job->site.n_samples; s++)
     {
-      const SstSample *written = tests_stencil ? &tested[s] : &counted[s];
-      gboolean passed = !sst_sample_is_cleared (written) || (!tests_stencil && counted[s].stencil != NO_PASS);
       int place;
 
-      if (!passed || (job->where->sample != SST_WHERE_ANY && (guint) job->where->sample != s))
+      if (written[s].stencil == SST_NO_PASS ||
+          (job->where->sample != SST_WHERE_ANY && (guint) job->where->sample != s))
         continue;
-      place = find_sample_writer (
-          job, s, tests_stencil && counted[s].stencil == NO_PASS ? 0 : counted[s].stencil, written);
+      place = find_sample_writer (job, s, written[s].stencil, &written[s]);
       if (place >= 0 && is_wanted (job, place) && is_later (job, place, *writer))
         *writer = place;
     }
@@ -450,57 +360,48 @@ count_before (Job *job, guint end, guint sample)
 static guint
 get_own_sample (Job *job, guint place)
 {
-  return job->n_samples > 1 ? MAX (get_slot (job, place).invocation.id[ID_SAMPLE], 0) % job->n_samples : 0;
+  return MAX (g_bit_nth_lsf (job->coverage[place], -1), 0);
 }
 
+/* Singles out the untouched shader's fragment with the same number. Both shaders must leave equally many. */
 static gboolean
-shares_samples (Job *job, guint place)
+single_out (Job *job, guint place, SstSample *sample, GError **error)
 {
-  return job->n_samples > 1 && get_slot (job, place).invocation.id[ID_SAMPLE] == SST_ANY;
+  guint own = get_own_sample (job, place);
+  SstSample samples[SST_MAX_SAMPLES];
+
+  if (!sst_site_single_out (&job->site, SST_SINGLE_SHADED, count_before (job, place, own), samples, error))
+    return FALSE;
+  *sample = samples[own];
+  return sample->stencil == (count_before (job, job->order->len, own) & 0xff);
 }
 
-/* A fragment that covers only some samples is not known to have the same number at each. */
 static SstMatch
 check_survivor (Job *job, guint place, GError **error)
 {
-  guint own = get_own_sample (job, place), ordinal = count_before (job, place, own);
-  gboolean shared = shares_samples (job, place);
-  SstMatch match = SST_MATCH_NONE;
+  SstSample sample;
 
-  for (guint back = 0; back <= (shared ? MIN (ordinal, MAX_OTHERS) : 0) && match == SST_MATCH_NONE; back++)
-    {
-      SstSample samples[SST_MAX_SAMPLES];
-
-      if (!single_out (job, ordinal - back, samples, error))
-        return SST_MATCH_NONE;
-      for (guint s = 0; s < job->n_samples; s++)
-        if (shared ? samples[s].stencil > ordinal - back
-                   : s == own && samples[s].stencil == (count_before (job, job->order->len, s) & 0xff))
-          match = sst_match_either (match, compare_outputs (job, place, &samples[s], TRUE));
-    }
-  return match;
+  return single_out (job, place, &sample, error) ? compare_outputs (job, place, &sample, TRUE)
+                                                 : SST_MATCH_NONE;
 }
 
 /* The untouched shader discarded it too if all that it left at the pixel are the other fragments. */
 static SstMatch
 check_discard (Job *job, guint place, GError **error)
 {
-  guint own = get_own_sample (job, place), n_survivors = count_before (job, job->order->len, own),
-        n_checked = 0;
-  SstSample samples[SST_MAX_SAMPLES];
+  guint own = get_own_sample (job, place), n_checked = 0;
+  SstSample sample;
 
-  if (!single_out (job, 0, samples, error))
+  if (!single_out (job, place, &sample, error))
     return SST_MATCH_NONE;
-  for (guint s = 0; s < job->n_samples; s++)
-    if ((s == own || shares_samples (job, place)) && samples[s].stencil != (n_survivors & 0xff))
-      return shares_samples (job, place) && samples[s].stencil < n_survivors
-          ? sst_unverified (error, _("Other fragments cover a part of the pixel, which hides whether the "
-                                            "untouched shader discards this one."))
-                            : SST_MATCH_NONE;
   for (guint other = 0; other < job->order->len && n_checked < MAX_OTHERS; other++)
-    if (is_counted (job, other, own) && ++n_checked > 0 &&
-        check_survivor (job, other, error) == SST_MATCH_NONE)
-      return SST_MATCH_NONE;
+    {
+      if (!is_counted (job, other, own))
+        continue;
+      n_checked++;
+      if (check_survivor (job, other, error) == SST_MATCH_NONE)
+        return SST_MATCH_NONE;
+    }
   return SST_MATCH_EXACT;
 }
 
@@ -528,13 +429,13 @@ check_place (Job *job, GError **error)
 {
   const SstWhere *where = job->where;
 
-  if (where->x >= job->layout.width || where->y >= job->layout.height)
+  if (where->x >= job->site.layout.width || where->y >= job->site.layout.height)
     g_set_error (error, SST_ERROR, SST_ERROR_BAD_INPUT,
                  _("Pixel %u,%u is outside the image, which is %u × %u."), where->x, where->y,
-                    job->layout.width, job->layout.height);
-  else if (where->sample != SST_WHERE_ANY && (guint) where->sample >= job->n_samples)
+                    job->site.layout.width, job->site.layout.height);
+  else if (where->sample != SST_WHERE_ANY && (guint) where->sample >= job->site.n_samples)
     g_set_error (error, SST_ERROR, SST_ERROR_BAD_INPUT,
-                 _("The target has no sample %d. Choose one below %u."), where->sample, job->n_samples);
+                 _("The target has no sample %d. Choose one below %u."), where->sample, job->site.n_samples);
   else
     return TRUE;
   return FALSE;
@@ -585,7 +486,7 @@ choose_and_check (Job *job, SstWhere *where, GError **error)
   sst_trace_set_verdict (trace, match, g_steal_pointer (&doubt));
   invocation = get_slot (job, place).invocation;
   where->primitive = invocation.id[ID_PRIMITIVE];
-  if (invocation.id[ID_SAMPLE] != SST_ANY && job->n_samples > 1)
+  if (invocation.id[ID_SAMPLE] != SST_ANY && job->site.n_samples > 1)
     where->sample = invocation.id[ID_SAMPLE];
   return trace;
 }
@@ -598,18 +499,21 @@ sst_tracer_trace_fragment (SstTracer *self, SstSubject *subject, SstWhere *where
   g_autoptr (SstRecording) recording = NULL;
   SstTrace *trace;
 
-  measure_targets (&job);
+  job.site = (SstSite){ self, job.action, where->x, where->y, subject->reflection->has_side_effects };
+  sst_site_measure (&job.site, subject->reflection->writes_depth);
   if (!check_place (&job, error))
     return NULL;
   choose_color_formats (&job);
   job.keeps_tests = subject->reflection->early_fragment_tests && subject->reflection->has_side_effects &&
-                    (has_test (&job, SST_RECORD_DEPTH_TARGET) || has_test (&job, SST_RECORD_STENCIL_TARGET));
-  run.target_height = job.layout.height;
+                    (sst_site_has_test (&job.site, SST_RECORD_DEPTH_TARGET) ||
+                     sst_site_has_test (&job.site, SST_RECORD_STENCIL_TARGET));
+  run.target_height = job.site.layout.height;
   if ((recording = sst_tracer_record (self, subject, &run, G_MAXUINT, run_instrumented, &job, error)) == NULL)
     return NULL;
   job.recording = recording;
-  order_slots (&job);
-  trace = choose_and_check (&job, where, error);
+  job.order = order_slots (&job, recording);
+  trace = find_coverage (&job, error) ? choose_and_check (&job, where, error) : NULL;
+  g_free (job.coverage);
   g_array_unref (job.order);
   return trace;
 }

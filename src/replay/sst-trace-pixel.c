@@ -83,6 +83,24 @@ failures_change_stencil (void)
   return FALSE;
 }
 
+/* Some drivers, llvmpipe among them, let samples of the pixels around through a scissor. If the mirror cannot
+ * tell either, the query stands. */
+static gboolean
+confirm_samples (SstTracer *self, const SstAction *action, guint x, guint y)
+{
+  SstSite site = { self, action, x, y };
+  SstSample samples[SST_MAX_SAMPLES];
+
+  sst_site_measure (&site, FALSE);
+  site.layout.color_formats[0] = GL_RGBA32F;
+  if (site.n_samples == 1 || !sst_site_find_writers (&site, samples, NULL))
+    return TRUE;
+  for (guint s = 0; s < site.n_samples; s++)
+    if (samples[s].stencil != SST_NO_PASS)
+      return TRUE;
+  return FALSE;
+}
+
 /* Whether any fragment of the current action passes all tests at the pixel. */
 static gboolean
 test_pixel (SstTracer *self, const SstAction *action, guint x, guint y, gboolean *passes, GError **error)
@@ -103,7 +121,7 @@ test_pixel (SstTracer *self, const SstAction *action, guint x, guint y, gboolean
   glGetQueryObjectuiv (query, GL_QUERY_RESULT, &n_samples);
   glDeleteQueries (1, &query);
   sst_replay_rewind (self->replay, (int[]){ x, y, 1, 1 });
-  *passes = n_samples > 0;
+  *passes = n_samples > 0 && confirm_samples (self, action, x, y);
   return done;
 }
 

@@ -116,7 +116,7 @@ static const SstType *
 strip_arrays (const SstType *type, GString *sizes)
 {
   for (; type->base == SST_BASE_ARRAY; type = type->element)
-    g_string_append_printf (sizes, "[%u]", type->length);
+    g_string_append_printf (sizes, type->length > 0 ? "[%u]" : "[]", type->length);
   return type;
 }
 
@@ -163,7 +163,8 @@ define_structs (GString *text, const SstType *type, gboolean is_block, GHashTabl
 static void
 declare_input (GString *text, const SstPort *port, GHashTable *defined)
 {
-  g_autofree char *per_vertex = g_strconcat (port->name, "[]", NULL);
+  g_autofree char *per_vertex =
+      g_strconcat (strcmp (port->name, "gl_out") == 0 ? "gl_in" : port->name, "[]", NULL);
   gboolean is_arrayed = !port->patch && port->type->base == SST_BASE_ARRAY;
 
   define_structs (text, port->type, port->is_instance, defined);
@@ -174,27 +175,52 @@ declare_input (GString *text, const SstPort *port, GHashTable *defined)
            is_arrayed ? per_vertex : port->name, port->is_instance ? port->block : NULL);
 }
 
+static gboolean
+text_has (const char *text, const char *pattern)
+{
+  return g_regex_match_simple (pattern, text, G_REGEX_MULTILINE | G_REGEX_RAW, 0);
+}
+
+/* The profile and the extensions decide the members of gl_PerVertex, on which two stages must agree. */
+static void
+copy_directives (GString *text, const char *original, const SstReflection *reflection)
+{
+  g_autoptr (GRegex) regex = g_regex_new ("^\\s*#\\s*extension\\s+(GL_\\w+)\\s*:\\s*(enable|require|warn)",
+                                          G_REGEX_MULTILINE | G_REGEX_RAW, 0, NULL);
+  g_autoptr (GMatchInfo) found = NULL;
+
+  g_string_append_printf (text, "#version %u%s\n", reflection->version,
+                          reflection->es                                            ? " es"
+                          : text_has (original, "^\\s*#\\s*version.*compatibility") ? " compatibility"
+                                                                                    : "");
+  for (g_regex_match (regex, original, 0, &found); g_match_info_matches (found);
+       g_match_info_next (found, NULL))
+    {
+      g_autofree char *name = g_match_info_fetch (found, 1);
+
+      g_string_append_printf (text, "#extension %s : enable\n", name);
+    }
+}
+
 /* Nothing records a control shader's outputs, so this evaluation shader passes them on. It renames the
  * leaves. */
 static char *
 write_relay (Job *job, GArray *leaves, const char *domain)
 {
+  g_autoptr (GPtrArray) shaders =
+      sst_frame_list_shaders (job->tracer->frame, job->action, SST_STAGE_TESS_CONTROL);
+  const char *original =
+      sst_frame_get_string (job->tracer->frame, ((const SstShader *) shaders->pdata[0])->text);
   const SstReflection *reflection = job->subject->reflection;
   g_autoptr (GHashTable) defined = g_hash_table_new (g_str_hash, g_str_equal);
   g_autoptr (GString) body = g_string_new (NULL);
   GString *text = g_string_new (NULL);
 
-  g_string_append_printf (text, "#version %u%s\n",
-                          reflection->es ? reflection->version : MAX (reflection->version, 410),
-                          reflection->es                                 ? " es"
-                          : job->tracer->features->api == SST_API_COMPAT ? " compatibility"
-                                                                         : "");
-  if (reflection->es)
-    g_string_append (text, "#extension GL_EXT_tessellation_shader : enable\n#extension "
-                           "GL_EXT_tessellation_point_size : enable\n");
+  copy_directives (text, original, reflection);
   g_string_append_printf (text, "layout (%s, point_mode) in;\n", domain);
   for (const SstPort *port = reflection->outputs; port < reflection->outputs + reflection->n_outputs; port++)
-    if (port->used && !g_str_has_prefix (port->name, "gl_"))
+    if (strcmp (port->name, "gl_out") == 0 ? text_has (original, "\\bout\\s+gl_PerVertex\\b")
+                                           : port->used && !g_str_has_prefix (port->name, "gl_"))
       declare_input (text, port, defined);
 
   for (guint i = 0; i < leaves->len; i++)

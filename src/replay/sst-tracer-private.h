@@ -6,9 +6,7 @@
 #include "gl/sst-formats.h"
 #include "gl/sst-gl.h"
 #include "gl/sst-texels.h"
-#define SstSlot SstTraceSlot
 #include "glsl/sst-instrument.h"
-#undef SstSlot
 #include "replay/sst-tracer.h"
 
 G_BEGIN_DECLS
@@ -146,6 +144,59 @@ sst_tracer_write_mirror (SstTracer *self, guint x, guint y, const SstSample *sam
 gboolean sst_tracer_read_mirror (SstTracer *self, guint x, guint y, SstSample *samples, GError **error);
 gboolean sst_sample_is_cleared (const SstSample *sample);
 void sst_mirror_free (SstMirror *self);
+
+/* sst-trace-stencil.c: the stencil and depth tests, for fragments whose depth the driver gave. */
+
+typedef struct
+{
+  guint function, reference, value_mask, write_mask;
+  guint fail, depth_fail, pass;
+} SstStencilFace;
+
+typedef struct
+{
+  SstStencilFace faces[2]; /* Front and back. */
+  guint depth_function;
+  gboolean writes_depth;
+} SstTests;
+
+/* From the context, as if both tests were on. */
+void sst_tests_fetch (SstTests *self);
+/* Updates the depth and stencil of `stored`, and returns whether the fragment passed. */
+gboolean sst_tests_apply (const SstTests *self, gboolean back, double depth, SstSample *stored);
+
+/* sst-trace-site.c: the untouched shader's fragments at one pixel of the current action. */
+
+typedef struct
+{
+  SstTracer *tracer;
+  const SstAction *action;
+  guint x, y;
+  gboolean whole; /* All pixels must run, since what one fragment stores another may read. */
+  SstMirrorLayout layout;
+  guint n_samples;
+} SstSite;
+
+typedef enum
+{
+  SST_SINGLE_SHADED,   /* Counts every fragment that the shader does not discard. */
+  SST_SINGLE_TESTED,   /* Counts those that reach the stencil test, */
+  SST_SINGLE_IF_FRONT, /* and also gives nothing for one that faces away. */
+} SstSingle;
+
+#define SST_NO_PASS 255
+
+/* Fills in the rest, but for the layout's colour formats. */
+void sst_site_measure (SstSite *self, gboolean writes_depth);
+gboolean sst_site_has_test (SstSite *self, SstRecord target);
+/* Sets the action's state, for the pixel's quad alone unless the site is `whole`. */
+gboolean sst_site_bind (SstSite *self, SstLink *link, GError **error);
+/* Gives the outputs of each sample's fragment number `ordinal`, and in the stencil how many it had. */
+gboolean
+sst_site_single_out (SstSite *self, SstSingle how, guint ordinal, SstSample *samples, GError **error);
+/* Gives the outputs of each sample's last writer, and in the stencil how many fragments failed after it, or
+ * SST_NO_PASS. */
+gboolean sst_site_find_writers (SstSite *self, SstSample *samples, GError **error);
 
 /* sst-trace-pixel.c: which draw wrote a pixel. */
 

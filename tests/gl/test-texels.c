@@ -230,8 +230,9 @@ check_region (Fixture *f, const SstShape *shape, guint name, const SstFormat *fo
   sst_texels_copy_free (copy);
   read = read_untouched (f, shape, name, &region, &encoding);
   g_assert_cmpuint (encoding, ==, planes);
-  /* Only a float can carry the depth of one sample, and llvmpipe rounds 24 bits to that up. */
-  assert_same_texels (format, read, written, planes > 1 && format->bits[0] >= 24 ? 2.5 : 0.6);
+  /* Only a float can carry the depth of one sample. */
+  assert_same_texels (format, read, written,
+                      planes > 1 && format->internal == GL_DEPTH_COMPONENT32 ? 2.5 : 0.6);
 }
 
 /* Mesa makes renderbuffers of more formats than GL lets anyone draw to. */
