@@ -7,7 +7,6 @@
 
 #include "common/sst-error.h"
 #include "gl/sst-uniforms.h"
-#include "replay/sst-replay-private.h"
 
 #define IDENTIFIER_CHARACTERS G_CSET_A_2_Z G_CSET_a_2_z G_CSET_DIGITS "_"
 
@@ -396,7 +395,7 @@ sst_tracer_probe (SstTracer *self, const SstDraw *draw, GError **error)
   gboolean done = sst_replay_probe (self->replay, draw, error);
 
   sst_replay_rewind (self->replay, NULL);
-  sst_replay_drop_errors ();
+  sst_gl_drop_errors ();
   return done;
 }
 
