@@ -131,9 +131,10 @@ call_builtin (SstParser *self, SstNode *node)
 
   node->type = sst_builtin_get_type (self->pool, builtin, name, node->arguments);
   node->height = builtin->outputs != 0 || builtin->kind >= SST_BUILTIN_EMIT;
-  node->precision = builtin->kind == SST_BUILTIN_PLAIN && target != NULL && g_str_equal (name, "modf")
-                        ? node->arguments->precision
-                        : SST_PRECISION_HIGH;
+  node->precision = SST_PRECISION_HIGH;
+  if (g_str_equal (name, "modf") && node->arguments != NULL &&
+      node->arguments->precision != SST_PRECISION_NONE)
+    node->precision = node->arguments->precision;
   if (builtin->kind == SST_BUILTIN_STORE || (builtin->kind == SST_BUILTIN_ATOMIC && target != NULL &&
                                              target->qualifiers.flags & SST_QUALIFIER_BUFFER))
     self->code->reflection.has_side_effects = TRUE;

@@ -300,13 +300,13 @@ sst_parse_declaration (SstParser *self)
           parse_function (self, node, &declared);
           return sst_parser_end_node (self, node);
         }
-      for (SstNode **link = &node->child;
-           node->child == NULL ? !sst_token_is (self->token, ";") : sst_parser_accept (self, ",");
-           link = &(*link)->next)
+      if (!sst_token_is (self->token, ";"))
         {
           node->kind = SST_NODE_DECLARATION;
-          *link = parse_declarator (self, declared);
+          node->child = parse_declarator (self, declared);
         }
+      for (SstNode *last = node->child; last != NULL && sst_parser_accept (self, ","); last = last->next)
+        last->next = parse_declarator (self, declared);
     }
   sst_parser_expect (self, ";");
   return sst_parser_end_node (self, node);

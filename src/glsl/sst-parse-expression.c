@@ -422,7 +422,7 @@ sst_parse_initialiser (SstParser *self, const SstType *type)
   self->nesting--;
 
   node->type = type;
-  if (sst_type_is (type, SST_BASE_ARRAY) && node->child != NULL)
+  if (type != NULL && type->base == SST_BASE_ARRAY && node->child != NULL)
     {
       gboolean sized = type->element->n_words > 0 || node->child->type == NULL;
 

@@ -4,6 +4,7 @@
 #include "glsl/sst-writer-private.h"
 
 #define MAX_ATOMIC_OPERANDS 3
+#define MAX_PLAIN_DEPTH 16
 
 static const char *
 format_node (SstWriter *self, const SstNode *node)
@@ -51,6 +52,43 @@ is_steady (const SstNode *index, const SstNode *store)
           !(variable->qualifiers.flags & SST_QUALIFIER_MEMORY));
 }
 
+/* Whether it is only arithmetic on variables other than `root`, and so can be evaluated again after a store
+ * to that. */
+static gboolean
+is_plain (const SstNode *node, const SstVariable *root, guint depth)
+{
+  if (node->kind == SST_NODE_VARIABLE)
+    return node->variable != root && !(node->variable->qualifiers.flags & SST_QUALIFIER_MEMORY);
+  if (node->kind > SST_NODE_OPERATION || depth == MAX_PLAIN_DEPTH || !sst_type_is_numeric (node->type) ||
+      node->type->base == SST_BASE_BOOL)
+    return FALSE;
+  for (const SstNode *child = node->child; child != NULL; child = child->next)
+    if (!is_plain (child, root, depth + 1))
+      return FALSE;
+  return TRUE;
+}
+
+/* In a[i] = f (), where f () changes i, GLSL says that the old i counts, but Mesa takes the new one. So the
+ * store keeps its own index, and sst_late tells which that was. Returns the text that gives it afterwards. */
+static const char *
+write_unsteady_index (SstWriter *self, const SstTarget *whole, const SstNode *index, const SstNode *store)
+{
+  const char *kept =
+      sst_writer_add_temporary (self, sst_type_get_numeric (SST_BASE_INT, 1, 1), SST_PRECISION_HIGH);
+  const char *text;
+
+  if (store->kind != SST_NODE_ASSIGN || !has_inner_events (store) || !is_plain (index, whole->variable, 0))
+    {
+      sst_writer_print (self, "[%s = int ((", kept);
+      sst_write_expression (self, index);
+      sst_writer_print (self, "))]");
+      return kept;
+    }
+  text = format_node (self, index);
+  sst_writer_print (self, "[(%1$s = int (%2$s), %2$s)]", kept, text);
+  return sst_pool_printf (self->code->pool, "(sst_late ? int (%s) : %s)", text, kept);
+}
+
 static SstTarget
 write_index (SstWriter *self, const SstTarget *whole, const SstNode *index, const SstNode *store)
 {
@@ -62,12 +100,7 @@ write_index (SstWriter *self, const SstTarget *whole, const SstNode *index, cons
       sst_writer_print (self, "[%s]", text);
     }
   else
-    {
-      text = sst_writer_add_temporary (self, sst_type_get_numeric (SST_BASE_INT, 1, 1), SST_PRECISION_HIGH);
-      sst_writer_print (self, "[%s = int ((", text);
-      sst_write_expression (self, index);
-      sst_writer_print (self, "))]");
-    }
+    text = write_unsteady_index (self, whole, index, store);
 
   if (sst_node_is_exact (index))
     return sst_target_extend (self, whole, (SstPartRow){ SST_PART_CHILD, (gint64) index->value[0] }, text);

@@ -110,11 +110,13 @@ sst_write_selection_globals (SstWriter *self)
                     "%1$sivec4 sst_data[];\n"
                     "};\n"
                     "%1$sint sst_at, sst_end, sst_limit;\n"
+                    "bool sst_late;\n"
                     "void sst_nothing ();\n",
                     es ? "highp " : "");
 }
 
-/* A slot is the invocation's numbers, its room, and slack for a chunk that starts at the end of that. */
+/* A slot is the invocation's numbers, its room, and slack for a chunk that starts at the end of that.
+ * The probe, which the driver folds away, is for write_unsteady_index (). */
 void
 sst_write_selection (SstWriter *self)
 {
@@ -128,13 +130,17 @@ sst_write_selection (SstWriter *self)
   sst_writer_print (self,
                     "sst_at = sst_end = 0;\n"
                     "if (sst_id * sst_mask == sst_key) {\n"
-                    "%sint sst_slot = atomicAdd (sst_matches, 1);\n"
+                    "%1$sint sst_slot = atomicAdd (sst_matches, 1);\n"
                     "if (sst_slot < sst_slots) {\n"
                     "sst_at = sst_first + sst_slot * (1 + sst_room + sst_first);\n"
                     "sst_data[sst_at++] = sst_id;\n"
                     "sst_end = sst_at + sst_room;\n"
                     "}\n}\n"
-                    "sst_limit = sst_at + %d;\n"
+                    "sst_limit = sst_at + %2$d;\n"
+                    "%1$sint sst_probe[2], sst_index = 0;\n"
+                    "sst_probe[1] = 0;\n"
+                    "sst_probe[sst_index] = ++sst_index;\n"
+                    "sst_late = sst_probe[1] == 1;\n"
                     "}\n",
                     precision, SST_MAX_RECORDS);
 }

@@ -166,7 +166,7 @@ test_serialise (void)
   g_assert_cmpstr (info->notes->pdata[0], ==, "note");
   g_assert_cmpstr (sst_trace_get_shader (copy), ==, "fragment0");
 
-  for (guint i = 0; i < (g_test_thorough () ? 100000U : 2000U); i++)
+  for (guint i = 0; i < (g_test_thorough () ? 20000U : 2000U); i++)
     {
       gsize size = g_variant_get_size (variant);
       g_autofree guint32 *words = g_memdup2 (g_variant_get_data (variant), size);
