@@ -8,6 +8,7 @@
 #include <unistd.h>
 
 #include "capture/sst-capture-private.h"
+#include "gl/sst-attached.h"
 #include "gl/sst-pixel-store.h"
 
 #define SLOT_BIT(slot) (G_GUINT64_CONSTANT (1) << (slot))
@@ -150,6 +151,29 @@ sst_query_arrays (SstInvocation *self, SstArray arrays[SST_N_SLOTS])
   return count + (sst_is_compat (self) && query_old_array (&arrays[count]));
 }
 
+/* An enabled array that nothing reads may point to memory that is long gone. */
+static gboolean
+is_mapped (gsize start, gsize size)
+{
+  gsize page = start - start % getpagesize ();
+
+  return msync ((void *) page, start + size - page, MS_ASYNC) == 0;
+}
+
+static void *
+read_index_bytes (SstInvocation *self, gsize pointer, gsize size)
+{
+  guint buffer = sst_buffer_get_bound (GL_ELEMENT_ARRAY_BUFFER), copy;
+  void *bytes;
+
+  if (!sst_orphans_may_include_buffer (&self->context->orphans, buffer))
+    return buffer != 0 || is_mapped (pointer, size) ? sst_read_memory (self, buffer, pointer, size) : NULL;
+  copy = sst_attached_copy_indices (self->context->features, pointer, MIN (size, G_MAXINT32));
+  bytes = sst_read_memory (self, copy, 0, size);
+  glDeleteBuffers (1, &copy);
+  return bytes;
+}
+
 guint32 *
 sst_read_indices (SstInvocation *self, GLenum type, gsize pointer, guint count)
 {
@@ -160,7 +184,7 @@ sst_read_indices (SstInvocation *self, GLenum type, gsize pointer, guint count)
 
   if (type != GL_UNSIGNED_BYTE && type != GL_UNSIGNED_SHORT && type != GL_UNSIGNED_INT)
     return NULL;
-  raw = sst_read_memory (self, sst_buffer_get_bound (GL_ELEMENT_ARRAY_BUFFER), pointer, count * size);
+  raw = read_index_bytes (self, pointer, count * size);
   indices = raw != NULL ? g_try_new0 (guint32, count) : NULL;
   if (indices == NULL)
     return NULL;
@@ -202,15 +226,6 @@ get_vertex_range (SstInvocation *self, const SstDraw *draw, gsize pointer, Range
   return *found;
 }
 
-/* An enabled array that nothing reads may point to memory that is long gone. */
-static gboolean
-is_mapped (gsize start, gsize size)
-{
-  gsize page = start - start % getpagesize ();
-
-  return msync ((void *) page, start + size - page, MS_ASYNC) == 0;
-}
-
 static gboolean
 use_client_array (SstInvocation *self, SstArray *array, Range range)
 {
@@ -239,10 +254,38 @@ use_client_array (SstInvocation *self, SstArray *array, Range range)
 }
 
 static gboolean
+use_orphan (SstInvocation *self, SstArray *array, Range range)
+{
+  const gsize size = 4 * sizeof (guint32), count = range.last - range.first + 1;
+  SstVertexArray *format = &array->format;
+  g_autofree void *data = NULL;
+
+  self->capture->stale |= SST_GROUP_BIT (VERTEX_INPUT);
+  if (range.last < range.first)
+    return FALSE;
+  sst_gl_drop_errors ();
+  if (array->slot < SST_SLOT_POSITION && (range.last + 1) * size <= G_MAXINT32)
+    data = sst_attached_fetch_attribute (self->context->texels, array->slot, format, range.first, count);
+  if (data == NULL)
+    {
+      sst_add_gap (self, _("It uses a buffer that was deleted while still attached."));
+      return FALSE;
+    }
+
+  format->buffer = sst_use_client_memory (self->capture, array->slot, range.first * size, data, count * size);
+  format->stride = size;
+  format->size = 4;
+  format->type = format->fetch == SST_FETCH_INTEGER ? GL_INT : GL_FLOAT;
+  format->fetch = format->fetch == SST_FETCH_INTEGER ? SST_FETCH_INTEGER : SST_FETCH_FLOAT;
+  return TRUE;
+}
+
+static gboolean
 use_array (SstInvocation *self, SstArray *array, const SstDraw *draw, gsize indices, Range *vertices)
 {
+  gboolean orphan = sst_orphans_may_include_buffer (&self->context->orphans, array->buffer);
   SstObject *buffer =
-      array->buffer != 0 ? sst_object_get (self, SST_RESOURCE_BUFFER, array->buffer, 0) : NULL;
+      array->buffer != 0 && !orphan ? sst_object_get (self, SST_RESOURCE_BUFFER, array->buffer, 0) : NULL;
   Range range = { FALSE, 0, 0 };
 
   if (array->format.divisor != 0)
@@ -251,7 +294,7 @@ use_array (SstInvocation *self, SstArray *array, const SstDraw *draw, gsize indi
   else if (buffer == NULL || buffer->persistent)
     range = get_vertex_range (self, draw, indices, vertices);
   if (buffer == NULL)
-    return use_client_array (self, array, range);
+    return orphan ? use_orphan (self, array, range) : use_client_array (self, array, range);
 
   array->format.offset = array->pointer;
   array->format.buffer = sst_buffer_use (
@@ -334,13 +377,18 @@ fetch_indices (SstInvocation *self, SstDraw *draw, gsize pointer)
   guint buffer = sst_buffer_get_bound (GL_ELEMENT_ARRAY_BUFFER);
   gsize size = draw->count * sst_gl_type_get_size (draw->index_type, NULL);
 
-  if (buffer != 0)
+  if (buffer != 0 && !sst_orphans_may_include_buffer (&self->context->orphans, buffer))
     {
       draw->first = pointer;
       draw->index_buffer = sst_buffer_use (self, buffer, pointer, size);
     }
-  else if (size > 0 && size <= G_MAXINT32 && is_mapped (pointer, size))
-    draw->index_buffer = sst_use_client_memory (self->capture, SST_N_SLOTS, 0, (const void *) pointer, size);
+  else
+    {
+      g_autofree void *bytes = read_index_bytes (self, pointer, size);
+
+      if (bytes != NULL)
+        draw->index_buffer = sst_use_client_memory (self->capture, SST_N_SLOTS, 0, bytes, size);
+    }
 
   if (draw->index_buffer == 0)
     draw->index_type = draw->count = 0;

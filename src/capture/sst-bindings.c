@@ -30,35 +30,38 @@ sst_fetch_texture_parameters (SstInvocation *self, SstObject *texture)
   return fetch_object_state (self, SST_GROUP_TEXTURE_OBJECT, texture, 0);
 }
 
-static int
-get_attachment_int (GLenum framebuffer, GLenum point, GLenum name)
-{
-  int value = 0;
-
-  glGetFramebufferAttachmentParameteriv (framebuffer, point, name, &value);
-  return value;
-}
-
 static SstObject *
 find_attached (SstInvocation *self, GLenum framebuffer, GLenum point, SstAttachment *picture)
 {
-  GLenum type = get_attachment_int (framebuffer, point, GL_FRAMEBUFFER_ATTACHMENT_OBJECT_TYPE), face;
-  guint name =
-      type != GL_NONE ? get_attachment_int (framebuffer, point, GL_FRAMEBUFFER_ATTACHMENT_OBJECT_NAME) : 0;
+  guint holder = sst_gl_get_int (framebuffer == GL_READ_FRAMEBUFFER ? GL_READ_FRAMEBUFFER_BINDING
+                                                                    : GL_FRAMEBUFFER_BINDING);
+  const SstOrphan *orphan = sst_orphans_find_picture (&self->context->orphans, holder, point);
+  GLenum type = sst_attachment_get_int (framebuffer, point, GL_FRAMEBUFFER_ATTACHMENT_OBJECT_TYPE), face;
+  guint name = type != GL_NONE
+                   ? sst_attachment_get_int (framebuffer, point, GL_FRAMEBUFFER_ATTACHMENT_OBJECT_NAME)
+                   : 0;
 
+  if (orphan != NULL)
+    {
+      SstObject *object = sst_object_get (self, SST_RESOURCE_RENDERBUFFER, orphan->id, 0);
+
+      if (object->orphan == NULL)
+        object->orphan = g_memdup2 (orphan, sizeof *orphan);
+      return object;
+    }
   if (type != GL_TEXTURE)
     return name != 0 ? sst_object_get (self, SST_RESOURCE_RENDERBUFFER, name, 0) : NULL;
 
-  face = get_attachment_int (framebuffer, point, GL_FRAMEBUFFER_ATTACHMENT_TEXTURE_CUBE_MAP_FACE);
+  face = sst_attachment_get_int (framebuffer, point, GL_FRAMEBUFFER_ATTACHMENT_TEXTURE_CUBE_MAP_FACE);
   picture->level =
-      MIN ((guint) get_attachment_int (framebuffer, point, GL_FRAMEBUFFER_ATTACHMENT_TEXTURE_LEVEL),
+      MIN ((guint) sst_attachment_get_int (framebuffer, point, GL_FRAMEBUFFER_ATTACHMENT_TEXTURE_LEVEL),
            SST_MAX_LEVELS - 1);
   if (face != 0)
     picture->layer = face - GL_TEXTURE_CUBE_MAP_POSITIVE_X;
   else if (sst_has (self, 30, 30, NULL))
-    picture->layer = get_attachment_int (framebuffer, point, GL_FRAMEBUFFER_ATTACHMENT_TEXTURE_LAYER);
+    picture->layer = sst_attachment_get_int (framebuffer, point, GL_FRAMEBUFFER_ATTACHMENT_TEXTURE_LAYER);
   if (sst_has (self, 32, 32, "OES_geometry_shader"))
-    picture->layered = get_attachment_int (framebuffer, point, GL_FRAMEBUFFER_ATTACHMENT_LAYERED);
+    picture->layered = sst_attachment_get_int (framebuffer, point, GL_FRAMEBUFFER_ATTACHMENT_LAYERED);
   return sst_object_get (self, SST_RESOURCE_TEXTURE, name, 0);
 }
 

@@ -25,6 +25,7 @@ typedef struct
   guint id;
   GHashTable *compiled_texts; /* Shaders that got new source after their last compile: the old text. */
   GHashTable *linked_texts;   /* Programs: a GPtrArray of SstSource. */
+  GHashTable *egl_images;     /* The textures and renderbuffers that show one, by sst_object_key (). */
   GHashTable *views;          /* Textures: the name of the one that owns their storage. */
   GHashTable *lists;          /* SstList */
 } SstShareGroup;
@@ -35,11 +36,32 @@ typedef struct
   char text[];
 } SstSource;
 
+/* A deleted texture or renderbuffer that a framebuffer still holds. */
+typedef struct
+{
+  guint64 id;
+  guint name; /* The one that it had. */
+  guint framebuffer;
+  GLenum point;
+  SstShape shape; /* The attached picture alone, as a renderbuffer. */
+} SstOrphan;
+
+typedef struct
+{
+  GHashTable *framebuffers;
+  GHashTable *vertex_arrays; /* To the clock when each was made. */
+  GHashTable *deleted_buffers;
+  guint64 clock; /* Counts deletions. */
+  guint n_reused;
+  gboolean has_pictures;
+} SstOrphans;
+
 struct _SstContext
 {
   guint id;
   SstShareGroup *share;
   SstSurface draw, read;
+  SstOrphans orphans;
 
   /* Made at the first use, when the context is current. */
   SstFeatures *features;
@@ -71,6 +93,7 @@ struct _SstCapture
   GHashTable *objects;  /* SstObject, by share group, kind and name. */
   GHashTable *programs; /* SstProgram, by share group and name. */
   GPtrArray *all_objects;
+  gboolean has_egl_images;
   GHashTable *gaps; /* The functions and reasons already reported. */
   GArray *entries;  /* Scratch space for a group. */
   guint32 scratch_buffers[SST_N_SLOTS + 1];
@@ -197,9 +220,10 @@ struct _SstObject
   gboolean redefined; /* Its storage may have another shape now. */
   GArray *dirty;      /* SstRegions written since the last use, unless `all_dirty`. */
   gboolean all_dirty;
-  gboolean deleted;
+  gboolean deleted, is_egl_image;
   SstObject *parent; /* Of a view. */
   SstShape *shape;
+  SstOrphan *orphan;
 
   gboolean uses_front, uses_back; /* Of a window. */
 
@@ -218,6 +242,10 @@ void sst_object_forget (SstInvocation *self, SstObject *object);
 
 /* Notes a write that replay will not make; NULL is everywhere. */
 void sst_object_touch (SstCapture *capture, SstObject *object, const SstRegion *region);
+
+/* Notes a write, of any kind, for the objects that may share the picture's storage through an EGL image. */
+void sst_object_touch_siblings (SstCapture *capture, const SstObject *object);
+gpointer sst_object_key (SstResourceKind kind, guint name);
 
 /* Brings the frame's copy up to date, and returns the resource, or 0 if the object has no storage. Of a
  * persistent mapping, only the given range is looked at; size 0 is the rest. */
@@ -239,8 +267,20 @@ guint32 sst_use_client_memory (SstCapture *self, guint slot, gsize offset, const
 /* Copies from a buffer, or from client memory at `offset` if `name` is 0. Returns NULL on failure. */
 void *sst_read_memory (SstInvocation *self, guint name, gsize offset, gsize size);
 
+/* sst-orphans.c */
+
+void sst_orphans_init (SstOrphans *self);
+void sst_orphans_clear (SstOrphans *self);
+void sst_orphans_before_delete (SstInvocation *self);
+const SstOrphan *sst_orphans_find_picture (SstOrphans *self, guint framebuffer, GLenum point);
+
+/* Whether what the bound vertex array calls `buffer` may be another buffer than the one with that name. */
+gboolean sst_orphans_may_include_buffer (SstOrphans *self, guint buffer);
+SstHandler sst_on_holders, sst_on_attach;
+
 /* sst-queries.c */
 
+int sst_attachment_get_int (GLenum framebuffer, GLenum point, GLenum name);
 GLenum sst_texture_find_target (SstInvocation *self, guint name);
 guint sst_buffer_get_bound (GLenum target);
 gint64 sst_buffer_get_parameter (SstInvocation *self, guint name, GLenum parameter);
@@ -267,7 +307,7 @@ SstRegion sst_call_get_region (SstInvocation *self);
 /* sst-writes.c */
 
 SstHandler sst_on_buffer_data, sst_on_buffer_write, sst_on_buffer_map, sst_on_pack, sst_on_texture_define,
-    sst_on_texture_write, sst_on_renderbuffer_define, sst_on_delete, sst_on_texture_view;
+    sst_on_texture_write, sst_on_renderbuffer_define, sst_on_delete, sst_on_texture_view, sst_on_egl_image;
 
 /* sst-sources.c */
 

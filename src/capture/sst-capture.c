@@ -197,6 +197,18 @@ sst_snapshot (SstInvocation *self, SstActionKind kind, SstOp op, SstUses uses)
   return action;
 }
 
+static void
+touch_siblings_of_target (SstCapture *self, const SstAction *action)
+{
+  SstAttachment target;
+
+  if (!sst_frame_get_color_target (self->frame, action, &target))
+    return;
+  for (guint i = 0; i < self->all_objects->len; i++)
+    if (((SstObject *) g_ptr_array_index (self->all_objects, i))->resource == target.resource)
+      sst_object_touch_siblings (self, g_ptr_array_index (self->all_objects, i));
+}
+
 void
 sst_add_action (SstInvocation *self, SstAction *action)
 {
@@ -211,6 +223,8 @@ sst_add_action (SstInvocation *self, SstAction *action)
   capture->next_update = frame->updates->len;
   g_array_append_vals (frame->actions, action, 1);
   sst_evidence_add_action (self, action);
+  if (capture->has_egl_images)
+    touch_siblings_of_target (capture, action);
 }
 
 void
@@ -238,6 +252,13 @@ sst_forward_action (SstInvocation *self, SstAction *action)
     return FALSE;
   sst_add_action (self, action);
   return TRUE;
+}
+
+SstFrame *
+sst_capture_peek (SstCapture *self, SstContext *context)
+{
+  sst_evidence_finish (self, context, FALSE);
+  return self->frame;
 }
 
 SstFrame *

@@ -58,6 +58,10 @@ void sst_capture_leave_context (SstCapture *self, SstContext *context);
  * just before the swap: the frame's image is then the context's draw surface. The caller sets the frame's
  * `calls`. */
 SstFrame *sst_capture_finish (SstCapture *self, SstContext *context, gboolean swapping);
+
+/* Lends the frame so far, while the capture goes on. The caller may set its `calls`, and must be done with it
+ * before the next GL call. */
+SstFrame *sst_capture_peek (SstCapture *self, SstContext *context);
 void sst_capture_free (SstCapture *self);
 
 G_END_DECLS

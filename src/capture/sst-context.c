@@ -13,6 +13,7 @@ new_share_group (void)
   share->id = ++last_id;
   share->compiled_texts = g_hash_table_new_full (NULL, NULL, NULL, g_free);
   share->linked_texts = g_hash_table_new_full (NULL, NULL, NULL, (GDestroyNotify) g_ptr_array_unref);
+  share->egl_images = g_hash_table_new (NULL, NULL);
   share->views = g_hash_table_new (NULL, NULL);
   share->lists = g_hash_table_new_full (NULL, NULL, NULL, (GDestroyNotify) sst_list_free);
   return share;
@@ -25,6 +26,7 @@ clear_share_group (gpointer data)
 
   g_hash_table_unref (share->compiled_texts);
   g_hash_table_unref (share->linked_texts);
+  g_hash_table_unref (share->egl_images);
   g_hash_table_unref (share->views);
   g_hash_table_unref (share->lists);
 }
@@ -36,6 +38,7 @@ sst_context_new (SstContext *share)
 
   self->id = ++last_id;
   self->share = share != NULL ? g_rc_box_acquire (share->share) : new_share_group ();
+  sst_orphans_init (&self->orphans);
   self->errors = g_array_new (FALSE, FALSE, sizeof (GLenum));
   return self;
 }
@@ -49,6 +52,7 @@ sst_context_free (SstContext *self)
   g_clear_pointer (&self->access, sst_state_access_free);
   g_clear_pointer (&self->features, sst_features_free);
   g_rc_box_release_full (self->share, clear_share_group);
+  sst_orphans_clear (&self->orphans);
   g_array_unref (self->errors);
   g_free (self);
 }

@@ -151,4 +151,5 @@ sst_evidence_finish (SstCapture *self, SstContext *context, gboolean swapping)
       frame->image_actions = frame->actions->len;
     }
   frame->image_actions = MIN (frame->image_actions, frame->actions->len);
+  self->finishing = FALSE;
 }

@@ -6,6 +6,7 @@
 #include <glib/gi18n-lib.h>
 
 #include "capture/sst-capture-private.h"
+#include "gl/sst-attached.h"
 
 /* Past this many writes between two uses, one read of the level is cheaper. */
 #define MAX_REGIONS 64
@@ -39,6 +40,7 @@ sst_object_free (SstObject *self)
 {
   g_array_unref (self->dirty);
   g_free (self->shape);
+  g_free (self->orphan);
   g_free (self->shadow);
   g_free (self);
 }
@@ -73,6 +75,9 @@ sst_object_get (SstInvocation *self, SstResourceKind kind, guint64 name, GLenum 
       g_hash_table_add (self->capture->objects, object);
       g_ptr_array_add (self->capture->all_objects, object);
     }
+  if (kind != SST_RESOURCE_BUFFER &&
+      g_hash_table_contains (self->context->share->egl_images, sst_object_key (kind, name)))
+    self->capture->has_egl_images = object->is_egl_image = TRUE;
   if (kind == SST_RESOURCE_TEXTURE && object->resource == 0 && name != 0)
     {
       guint parent =
@@ -108,6 +113,39 @@ sst_object_touch (SstCapture *capture, SstObject *object, const SstRegion *regio
     object->all_dirty = TRUE;
   else if (!object->all_dirty)
     g_array_append_vals (object->dirty, region, 1);
+}
+
+gpointer
+sst_object_key (SstResourceKind kind, guint name)
+{
+  return GSIZE_TO_POINTER ((gsize) kind << 32 | name);
+}
+
+static gboolean
+has_level_like (const SstShape *shape, const SstLevel *level)
+{
+  for (guint i = 0; i < SST_MAX_LEVELS; i++)
+    if (shape->levels[i].width == level->width && shape->levels[i].height == level->height)
+      return TRUE;
+  return FALSE;
+}
+
+/* An image may come from another context, process or API, so siblings are known only by their size. One that
+ * is taken for a sibling and is none is just read again. */
+void
+sst_object_touch_siblings (SstCapture *capture, const SstObject *object)
+{
+  for (guint i = 0; capture->has_egl_images && i < capture->all_objects->len; i++)
+    {
+      SstObject *other = g_ptr_array_index (capture->all_objects, i);
+      const SstObject *image = object->is_egl_image ? object : other,
+                      *source = object->is_egl_image ? other : object;
+
+      if (other != object && other->shape != NULL && image->is_egl_image &&
+          source->kind != SST_RESOURCE_WINDOW &&
+          (object->shape == NULL || has_level_like (source->shape, &image->shape->levels[0])))
+        sst_object_touch (capture, other, NULL);
+    }
 }
 
 static void
@@ -243,12 +281,42 @@ sst_buffer_use (SstInvocation *self, guint name, gsize offset, gsize size)
   return buffer->resource;
 }
 
+/* The name that a picture can be read by, for as long as this stays in scope. */
+typedef struct
+{
+  guint name;
+  gboolean is_copy;
+} Readable;
+
+static Readable
+make_readable (SstInvocation *self, SstObject *object)
+{
+  const SstOrphan *orphan = object->orphan;
+  Readable readable = { object->kind == SST_RESOURCE_WINDOW ? 0 : object->name, orphan != NULL };
+
+  if (orphan != NULL)
+    readable.name = sst_attached_copy_picture (self->context->features, &orphan->shape, orphan->framebuffer,
+                                               orphan->point);
+  sst_gl_drop_errors ();
+  return readable;
+}
+
+static void
+clear_readable (Readable *readable)
+{
+  if (readable->is_copy)
+    glDeleteRenderbuffers (1, &readable->name);
+}
+
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (Readable, clear_readable)
+
 static void
 read_region (SstInvocation *self, SstObject *object, SstRegion region, SstAspects aspects)
 {
   const SstLevel *level = &object->shape->levels[region.level];
   g_autoptr (GError) error = NULL;
   g_autoptr (GBytes) bytes = NULL;
+  g_auto (Readable) readable = { 0 };
   guint32 encoding = 0;
 
   region.aspects = level->format != 0 ? aspects & sst_shape_get_aspects (object->shape, region.level) : 0;
@@ -265,10 +333,8 @@ read_region (SstInvocation *self, SstObject *object, SstRegion region, SstAspect
   region.height = MIN (region.height, level->height - region.y);
   region.depth = MIN (region.depth, level->depth - region.z);
 
-  sst_gl_drop_errors ();
-  bytes =
-      sst_texels_read (self->context->texels, object->shape,
-                       object->kind == SST_RESOURCE_WINDOW ? 0 : object->name, &region, &encoding, &error);
+  readable = make_readable (self, object);
+  bytes = sst_texels_read (self->context->texels, object->shape, readable.name, &region, &encoding, &error);
   if (bytes == NULL)
     sst_add_gap (self, error->message);
   else
@@ -279,9 +345,9 @@ read_region (SstInvocation *self, SstObject *object, SstRegion region, SstAspect
 SstImage *
 sst_object_read_image (SstInvocation *self, SstObject *object, const SstAttachment *picture, GError **error)
 {
-  sst_gl_drop_errors ();
-  return sst_texels_read_image (self->context->texels, object->shape,
-                                object->kind == SST_RESOURCE_WINDOW ? 0 : object->name, picture->level,
+  g_auto (Readable) readable = make_readable (self, object);
+
+  return sst_texels_read_image (self->context->texels, object->shape, readable.name, picture->level,
                                 picture->layer, error);
 }
 
@@ -316,6 +382,11 @@ describe (SstInvocation *self, SstObject *object, SstShape *shape)
   guint width = 0, height = 0;
 
   memset (shape, 0, sizeof *shape);
+  if (object->orphan != NULL)
+    {
+      *shape = object->orphan->shape;
+      return;
+    }
   if (object->kind != SST_RESOURCE_WINDOW)
     {
       sst_texels_describe (self->context->texels, object->target, object->name, shape);
@@ -381,7 +452,8 @@ static void
 define_picture (SstInvocation *self, SstObject *object)
 {
   SstFrame *frame = self->capture->frame;
-  SstResource resource = { object->kind, object->kind == SST_RESOURCE_WINDOW ? 0 : object->name };
+  SstResource resource = { object->kind,
+                           object->orphan == NULL && object->kind != SST_RESOURCE_WINDOW ? object->name : 0 };
   const SstResource *old;
   SstShape shape;
 
@@ -422,7 +494,7 @@ sst_object_use (SstInvocation *self, SstObject *object)
 
   if (is_texture ? object->target == 0
                  : object->kind == SST_RESOURCE_RENDERBUFFER && object->resource == 0 &&
-                       !glIsRenderbuffer (object->name))
+                       object->orphan == NULL && !glIsRenderbuffer (object->name))
     {
       sst_add_gap (self, _("It uses a texture or renderbuffer that was deleted while still attached."));
       return 0;

@@ -154,3 +154,12 @@ sst_call_get_region (SstInvocation *self)
     .depth = sst_argument (self, "depth", unsaid),
   };
 }
+
+int
+sst_attachment_get_int (GLenum framebuffer, GLenum point, GLenum name)
+{
+  int value = 0;
+
+  glGetFramebufferAttachmentParameteriv (framebuffer, point, name, &value);
+  return value;
+}

@@ -16,7 +16,7 @@
   }
 #define DELETE(patterns, kind)                                                                               \
   {                                                                                                          \
-    patterns, sst_on_delete, SST_RECORD_GROUPS, OPEN, SST_RESOURCE_##kind                                    \
+    patterns, sst_on_delete, SST_RECORD_GROUPS, TRACKED | OPEN, SST_RESOURCE_##kind                          \
   }
 #define SST_SLOT_GENERIC 0
 
@@ -39,6 +39,10 @@ static const SstRule rules[] = {
   { "GetProgramBinary", sst_on_get_program_binary, 0, TRACKED | OPEN },
   { "ProgramBinary", sst_on_program_binary, T (PROGRAMS), TRACKED | OPEN },
   { "TextureView", sst_on_texture_view, 0, TRACKED },
+  { "GenFramebuffers CreateFramebuffers DeleteFramebuffers", sst_on_holders, SST_ALL_GROUPS, TRACKED | OPEN, GL_FRAMEBUFFER },
+  { "GenVertexArrays CreateVertexArrays DeleteVertexArrays", sst_on_holders, T (VERTEX_INPUT), TRACKED | OPEN, GL_VERTEX_ARRAY },
+  { "FramebufferTexture* FramebufferRenderbuffer* NamedFramebufferTexture* NamedFramebufferRenderbuffer*", sst_on_attach, SST_ALL_GROUPS, TRACKED | OPEN },
+  { "EGLImageTarget*", sst_on_egl_image, 0, TRACKED },
   { "NewList", sst_on_new_list, 0, TRACKED | OPEN },
   { "EndList", sst_on_end_list, 0, OPEN },
   { "DeleteLists", sst_on_delete_lists, 0, TRACKED | OPEN },
@@ -81,11 +85,11 @@ static const SstRule rules[] = {
   { "MapBuffer* MapNamedBuffer*", sst_on_buffer_map },
   { "ReadPixels ReadnPixels Get*Tex*Image* Get*PixelMap* GetPolygonStipple GetQueryObject* GetQueryBufferObject*", sst_on_pack },
   { "*Tex*SubImage[123]D*", sst_on_texture_write },
-  { "*Tex*Image[123]D* Tex*Storage[123]D* TexBuffer* TextureBuffer* MultiTexBufferEXT EGLImageTargetTex*", sst_on_texture_define },
+  { "*Tex*Image[123]D* Tex*Storage[123]D* TexBuffer* TextureBuffer* MultiTexBufferEXT", sst_on_texture_define },
   { "*RenderbufferStorage*", sst_on_renderbuffer_define },
   DELETE ("DeleteBuffers", BUFFER),
   DELETE ("DeleteRenderbuffers DeleteRenderbuffersOES", RENDERBUFFER),
-  { "DeleteTextures DeleteTexturesEXT", sst_on_delete, SST_RECORD_GROUPS, TRACKED | OPEN, SST_RESOURCE_TEXTURE },
+  DELETE ("DeleteTextures DeleteTexturesEXT", TEXTURE),
 
   /* Other calls that capture follows. */
   { "GetError", sst_on_get_error, 0, OPEN },

@@ -83,6 +83,7 @@ write_picture (SstInvocation *self, SstObject *object, gboolean redefines)
     return;
   object->redefined |= redefines;
   sst_object_touch (self->capture, object, one_level ? &region : NULL);
+  sst_object_touch_siblings (self->capture, object);
 }
 
 void
@@ -105,6 +106,22 @@ sst_on_renderbuffer_define (SstInvocation *self)
   write_picture (self, sst_object_find (self, SST_RESOURCE_RENDERBUFFER, name, 0), TRUE);
 }
 
+void
+sst_on_egl_image (SstInvocation *self)
+{
+  gboolean is_texture = strstr (sst_invocation_get_name (self), "Tex") != NULL;
+  GLenum binding = is_texture ? sst_texture_target_get_binding (sst_argument (self, "target", 0))
+                              : GL_RENDERBUFFER_BINDING;
+  guint name = sst_argument (self, "texture", binding != 0 ? sst_gl_get_int (binding) : 0);
+
+  g_hash_table_add (self->context->share->egl_images,
+                    sst_object_key (is_texture ? SST_RESOURCE_TEXTURE : SST_RESOURCE_RENDERBUFFER, name));
+  if (self->capture == NULL)
+    sst_forward (self);
+  else
+    (is_texture ? sst_on_texture_define : sst_on_renderbuffer_define) (self);
+}
+
 static gboolean
 is_view_or_parent (gpointer view, gpointer parent, gpointer name)
 {
@@ -116,6 +133,7 @@ sst_on_delete (SstInvocation *self)
 {
   const GLuint *names = self->call->arguments[1].p;
 
+  sst_orphans_before_delete (self);
   for (gint64 i = 0; names != NULL && i < self->call->arguments[0].i; i++)
     {
       SstObject *object = self->capture != NULL && names[i] != 0
@@ -124,6 +142,7 @@ sst_on_delete (SstInvocation *self)
 
       if (object != NULL)
         sst_object_forget (self, object);
+      g_hash_table_remove (self->context->share->egl_images, sst_object_key (self->rule->what, names[i]));
       /* A view whose parent is gone is read as a texture of its own. */
       if (self->rule->what == SST_RESOURCE_TEXTURE)
         g_hash_table_foreach_remove (self->context->share->views, is_view_or_parent,

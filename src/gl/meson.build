@@ -1,8 +1,10 @@
 gl_sources = files(
+  'sst-attached.c',
   'sst-features.c',
   'sst-formats.c',
   'sst-gl.c',
   'sst-pixel-store.c',
+  'sst-program-guard.c',
   'sst-state-access.c',
   'sst-texels-fetch.c',
   'sst-texels-guard.c',

@@ -6,11 +6,11 @@
 #include <math.h>
 
 #include "common/sst-error.h"
+#include "gl/sst-program-guard.h"
 
 #define GROUP_SIZE 8
 /* Rows are fetched in bands of at most this many bytes; every driver's storage blocks can hold more. */
 #define MAX_BAND_SIZE (8 << 20)
-#define MAX_SUBROUTINES 1024
 
 gboolean
 sst_texels_can_fetch (const SstFeatures *features)
@@ -63,81 +63,31 @@ link_fetch (const SstFeatures *features, guint target, SstNumber number, GError 
   return sst_texels_link ((guint[]){ GL_COMPUTE_SHADER }, (const char *[]){ text, NULL }, error);
 }
 
-/* What using another program would lose. */
+/* The range at the first binding point for storage buffers. */
 typedef struct
 {
-  guint program, keeper;
-  gboolean paused_feedback;
-  int n_subroutines[SST_N_STAGES];
-  guint subroutines[SST_N_STAGES][MAX_SUBROUTINES];
   int buffer;
-  GLint64 buffer_start, buffer_size;
-} Saved;
+  GLint64 start, size;
+} Binding;
 
-static void
-save_subroutines (Saved *saved)
+static Binding
+get_binding (void)
 {
-  guint pipeline = sst_gl_get_int (GL_PROGRAM_PIPELINE_BINDING);
+  Binding binding = { 0 };
 
-  for (SstStage stage = 0; stage < SST_N_STAGES; stage++)
-    {
-      guint type = sst_stage_get_gl_type (stage);
-      int program = saved->program, *n = &saved->n_subroutines[stage];
-
-      if (program == 0 && pipeline != 0)
-        glGetProgramPipelineiv (pipeline, type, &program);
-      /* Only the first of these may be asked of a stage that the program lacks. */
-      if (program != 0)
-        glGetProgramStageiv (program, type, GL_ACTIVE_SUBROUTINE_UNIFORMS, n);
-      if (*n > 0)
-        glGetProgramStageiv (program, type, GL_ACTIVE_SUBROUTINE_UNIFORM_LOCATIONS, n);
-      *n = MIN (*n, MAX_SUBROUTINES);
-      for (int i = 0; i < *n; i++)
-        glGetUniformSubroutineuiv (type, i, &saved->subroutines[stage][i]);
-    }
+  glGetIntegeri_v (GL_SHADER_STORAGE_BUFFER_BINDING, 0, &binding.buffer);
+  glGetInteger64i_v (GL_SHADER_STORAGE_BUFFER_START, 0, &binding.start);
+  glGetInteger64i_v (GL_SHADER_STORAGE_BUFFER_SIZE, 0, &binding.size);
+  return binding;
 }
 
 static void
-save (const SstFeatures *features, Saved *saved)
+set_binding (const Binding *binding)
 {
-  int deleted = FALSE;
-
-  saved->program = sst_gl_get_int (GL_CURRENT_PROGRAM);
-  if (saved->program != 0)
-    glGetProgramiv (saved->program, GL_DELETE_STATUS, &deleted);
-  /* A deleted program lives only while something uses it. */
-  if (deleted)
-    {
-      glGenProgramPipelines (1, &saved->keeper);
-      glActiveShaderProgram (saved->keeper, saved->program);
-    }
-  if (features->api != SST_API_ES)
-    save_subroutines (saved);
-  saved->paused_feedback =
-      sst_gl_get_int (GL_TRANSFORM_FEEDBACK_ACTIVE) && !sst_gl_get_int (GL_TRANSFORM_FEEDBACK_PAUSED);
-  if (saved->paused_feedback)
-    glPauseTransformFeedback ();
-  glGetIntegeri_v (GL_SHADER_STORAGE_BUFFER_BINDING, 0, &saved->buffer);
-  glGetInteger64i_v (GL_SHADER_STORAGE_BUFFER_START, 0, &saved->buffer_start);
-  glGetInteger64i_v (GL_SHADER_STORAGE_BUFFER_SIZE, 0, &saved->buffer_size);
-}
-
-static void
-restore (const Saved *saved)
-{
-  if (saved->buffer_size > 0)
-    glBindBufferRange (GL_SHADER_STORAGE_BUFFER, 0, saved->buffer, saved->buffer_start, saved->buffer_size);
+  if (binding->size > 0)
+    glBindBufferRange (GL_SHADER_STORAGE_BUFFER, 0, binding->buffer, binding->start, binding->size);
   else
-    glBindBufferBase (GL_SHADER_STORAGE_BUFFER, 0, saved->buffer);
-  glUseProgram (saved->program);
-  for (SstStage stage = 0; stage < SST_N_STAGES; stage++)
-    if (saved->n_subroutines[stage] > 0)
-      glUniformSubroutinesuiv (sst_stage_get_gl_type (stage), saved->n_subroutines[stage],
-                               saved->subroutines[stage]);
-  if (saved->paused_feedback)
-    glResumeTransformFeedback ();
-  if (saved->keeper != 0)
-    glDeleteProgramPipelines (1, &saved->keeper);
+    glBindBufferBase (GL_SHADER_STORAGE_BUFFER, 0, binding->buffer);
 }
 
 static double
@@ -278,7 +228,8 @@ gboolean
 sst_texels_fetch (SstTexels *self, const SstBox *box, const SstFormat *format, guint8 *data, GError **error)
 {
   g_auto (SstGuard) guard = { self->features };
-  Saved saved = { 0 };
+  SstProgramGuard saved = { 0 };
+  Binding binding;
   gboolean done = TRUE;
   guint buffer, lod;
 
@@ -292,7 +243,8 @@ sst_texels_fetch (SstTexels *self, const SstBox *box, const SstFormat *format, g
   lod = bind_source (&guard, box);
   buffer = sst_guard_make (&guard, SST_GUARD_OWN_BUFFER);
   sst_guard_set (&guard, SST_GUARD_BUFFER, GL_SHADER_STORAGE_BUFFER, buffer);
-  save (self->features, &saved);
+  sst_program_guard_save (&saved, self->features);
+  binding = get_binding ();
   glBindBufferBase (GL_SHADER_STORAGE_BUFFER, 0, buffer);
   for (SstAspects aspect = SST_ASPECT_COLOR; done && aspect <= SST_ASPECT_STENCIL; aspect <<= 1)
     {
@@ -302,6 +254,7 @@ sst_texels_fetch (SstTexels *self, const SstBox *box, const SstFormat *format, g
       if (sst_format_get_aspects (box->format) & aspect)
         done = run_pass (self, &(Pass){ box, lod, aspect, fetched, format }, data, error);
     }
-  restore (&saved);
+  set_binding (&binding);
+  sst_program_guard_restore (&saved);
   return done;
 }

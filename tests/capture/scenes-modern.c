@@ -276,6 +276,86 @@ two_targets (int frame)
   glBindFramebuffer (GL_FRAMEBUFFER, 0);
 }
 
+/* Everything that the draw needs is deleted while its holder is not bound, and the names are asked for again.
+ */
+static void
+orphans (int frame)
+{
+  static GLuint array, framebuffer;
+
+  if (frame == 1)
+    {
+      GLuint buffers[3], texture = make_texture (SIZE, 1), depth;
+
+      glDeleteProgram (
+          use_program ("layout (location = 0) in vec2 p; layout (location = 1) in ivec2 i;"
+                       "void main () { gl_Position = vec4 (p * 0.5 + vec2 (i) / 200.0, p.x * 0.5, 1); }",
+                       "uniform float f; out vec4 c; void main () { c = gl_FragCoord / 64.0 * f; }"));
+      glGenVertexArrays (1, &array);
+      glBindVertexArray (array);
+      buffers[0] = make_buffer (GL_ARRAY_BUFFER, 8, (const GLbyte[]){ 0, 0, -127, -90, 100, -80, 20, 127 });
+      glVertexAttribPointer (0, 2, GL_BYTE, GL_TRUE, 0, NULL);
+      buffers[1] = make_buffer (GL_ARRAY_BUFFER, 8, (const GLshort[]){ -90, -50, 70, 60 });
+      glVertexAttribIPointer (1, 2, GL_SHORT, 0, NULL);
+      glVertexAttribDivisor (1, 2);
+      buffers[2] = make_buffer (GL_ELEMENT_ARRAY_BUFFER, 4, (const GLubyte[]){ 0, 3, 1, 2 });
+      glEnableVertexAttribArray (0);
+      glEnableVertexAttribArray (1);
+      glBindVertexArray (0);
+      glDeleteBuffers (3, buffers);
+
+      framebuffer = make_framebuffer (texture);
+      glGenRenderbuffers (1, &depth);
+      glBindRenderbuffer (GL_RENDERBUFFER, depth);
+      glRenderbufferStorage (GL_RENDERBUFFER, GL_DEPTH24_STENCIL8, SIZE, SIZE);
+      glFramebufferRenderbuffer (GL_FRAMEBUFFER, GL_DEPTH_STENCIL_ATTACHMENT, GL_RENDERBUFFER, depth);
+      glClear (GL_DEPTH_BUFFER_BIT);
+      glBindFramebuffer (GL_FRAMEBUFFER, 0);
+      glDeleteTextures (1, &texture);
+      glDeleteRenderbuffers (1, &depth);
+      make_texture (2, 2);
+      make_buffer (GL_ARRAY_BUFFER, 64, get_noise (1));
+      glEnable (GL_DEPTH_TEST);
+    }
+  glBindVertexArray (array);
+  glBindFramebuffer (GL_FRAMEBUFFER, framebuffer);
+  glViewport (4 * frame, 0, SIZE, SIZE);
+  glUniform1f (0, 0.3F * frame);
+  glDrawElementsInstanced (GL_TRIANGLES, 3, GL_UNSIGNED_BYTE, (const void *) 1, 3);
+  glBindFramebuffer (GL_DRAW_FRAMEBUFFER, 0);
+  glBlitFramebuffer (0, 0, SIZE, SIZE, 0, 0, SIZE, SIZE, GL_COLOR_BUFFER_BIT, GL_NEAREST);
+  glBindFramebuffer (GL_FRAMEBUFFER, 0);
+}
+
+/* Two textures share their storage through an EGL image, and each is written between reads of the other. */
+static void
+egl_image (int frame)
+{
+  static GLuint textures[2], framebuffers[2], show, paint;
+
+  if (frame == 1)
+    {
+      show = use_program (NULL, SHOW_TEXTURE);
+      paint = use_program (NULL, SHOW_PLACE);
+      textures[0] = make_texture (16, 1);
+      textures[1] = make_texture (1, 2);
+      glEGLImageTargetTexture2DOES (GL_TEXTURE_2D, make_egl_image (textures[0]));
+      for (int i = 0; i < 2; i++)
+        framebuffers[i] = make_framebuffer (textures[i]);
+    }
+  for (int i = 0; i < 4; i++)
+    {
+      glBindFramebuffer (GL_FRAMEBUFFER, framebuffers[i % 2]);
+      glUseProgram (paint);
+      glViewport (4 * i, 3 * frame, 4, 3);
+      COVER ();
+      glBindFramebuffer (GL_FRAMEBUFFER, 0);
+      glUseProgram (show);
+      glBindTexture (GL_TEXTURE_2D, textures[1 - i % 2]);
+      quarter (i);
+    }
+}
+
 #define BOTH(name, draw, kinds)                                                                              \
   { name, CORE, draw, kinds }, { name "-es", ES, draw, kinds }
 
@@ -287,6 +367,8 @@ const Scene modern_scenes[] = {
   BOTH ("compute", compute, "Dd"),
   BOTH ("window-contents", window_contents, "d"),
   BOTH ("two-targets", two_targets, "db"),
+  BOTH ("orphans", orphans, "db"),
+  BOTH ("egl-image", egl_image, "dddddddd"),
   { "feedback", CORE, feedback, "cdd" },
   { "draw-ids", CORE, draw_ids, "cddd" },
   { "conditions", CORE, conditions, "cddd" },

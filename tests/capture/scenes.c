@@ -92,6 +92,14 @@ make_framebuffer (GLuint texture)
   return framebuffer;
 }
 
+void *
+make_egl_image (GLuint texture)
+{
+  return eglCreateImageKHR (eglGetCurrentDisplay (), eglGetCurrentContext (), EGL_GL_TEXTURE_2D,
+                            GUINT_TO_POINTER (texture),
+                            (const EGLint[]){ EGL_IMAGE_PRESERVED, EGL_TRUE, EGL_NONE });
+}
+
 static void GLAPIENTRY
 print_message (GLenum source,
                GLenum type,

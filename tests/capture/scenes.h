@@ -35,4 +35,5 @@ GLuint make_buffer (GLenum target, gsize size, const void *data);
 /* A bound 2D texture of noise, with nearest filtering. */
 GLuint make_texture (int size, guint32 seed);
 GLuint make_framebuffer (GLuint texture);
+void *make_egl_image (GLuint texture);
 const guint8 *get_noise (guint32 seed);
