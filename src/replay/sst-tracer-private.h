@@ -1,8 +1,6 @@
 #pragma once
 
-#define SstField SstRecordField
 #include "frame/sst-state-table.h"
-#undef SstField
 #include "gl/sst-formats.h"
 #include "gl/sst-gl.h"
 #include "gl/sst-texels.h"
