@@ -109,12 +109,14 @@ print_unconverted (const char *text)
 }
 
 static int
-finish_output (int status)
+finish_output (SstCli *cli, int status)
 {
   if (fflush (stdout) == 0 && !ferror (stdout))
     return status;
-  /* A reader such as head has seen enough. */
-  if (errno != EPIPE)
+  /* A reader such as head has seen enough, and GDBus has had the signal ignored. */
+  if (errno == EPIPE)
+    cli->signal = SIGPIPE;
+  else
     sst_text_complain (_("Standard output could not be written: %s."), g_strerror (errno));
   return EXIT_BAD_INPUT;
 }
@@ -129,7 +131,7 @@ main (int argc, char **argv)
   sst_paths_init_locale ();
   g_set_print_handler (print_unconverted);
   status = dispatch (&cli, &error) ? EXIT_SUCCESS : report (&cli, error);
-  status = finish_output (status);
+  status = finish_output (&cli, status);
   g_strfreev (cli.arguments);
 
   /* A shell stops a script only if its command died of the signal. */

@@ -108,10 +108,10 @@ sst_json_add_int (SstJson *self, const char *key, gint64 number)
 void
 sst_json_add_ints (SstJson *self, const char *key, const int *numbers, guint count)
 {
-  sst_json_begin_array (self, key);
+  add_literal (self, key, "[");
   for (guint i = 0; i < count; i++)
-    sst_json_add_int (self, NULL, numbers[i]);
-  sst_json_end_array (self);
+    printf ("%s%d", i > 0 ? ", " : "", numbers[i]);
+  putchar_unlocked (']');
 }
 
 void

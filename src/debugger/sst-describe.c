@@ -3,6 +3,7 @@
 #include "debugger/sst-describe.h"
 
 #include <glib/gi18n-lib.h>
+#include <math.h>
 
 /* A mat4 of doubles is the largest value that is shown whole. */
 #define MAX_WHOLE_WORDS 32
@@ -34,19 +35,35 @@ sst_describe_value (SstValue *value)
   return g_string_free (g_string_append (text, is_struct ? "…}" : "…]"), FALSE);
 }
 
+static gboolean
+contains_any (const char *name, const char *const *words)
+{
+  for (; *words != NULL; words++)
+    if (strcasestr (name, *words) != NULL)
+      return TRUE;
+  return FALSE;
+}
+
 gboolean
 sst_describe_color (SstValue *value, float rgba[4])
 {
+  static const char *const colors[] = { "col", "albedo", "FragData", "rgb", NULL };
+  static const char *const geometry[] = { "norm", "dir", "pos", "coord", "tangent", NULL };
   const SstType *type = sst_value_get_type (value);
+  gboolean named_color = contains_any (sst_value_get_name (value), colors);
 
-  if (type->base != SST_BASE_FLOAT || type->columns != 1 || type->rows < 3 || !sst_value_is_complete (value))
+  if (type->base != SST_BASE_FLOAT || type->columns != 1 || type->rows < 3 ||
+      !sst_value_is_complete (value) || (!named_color && contains_any (sst_value_get_name (value), geometry)))
     return FALSE;
 
   rgba[3] = 1;
   memcpy (rgba, sst_value_get_words (value), type->rows * sizeof *rgba);
   for (guint i = 0; i < 4; i++)
-    if (!(rgba[i] >= 0 && rgba[i] <= 1))
-      return FALSE;
+    {
+      if (isnan (rgba[i]) || (!named_color && (rgba[i] < 0 || rgba[i] > 1)))
+        return FALSE;
+      rgba[i] = CLAMP (rgba[i], 0, 1);
+    }
   return TRUE;
 }
 

@@ -10,7 +10,8 @@ G_BEGIN_DECLS
 /* A value on one line, abridged if it is large. */
 char *sst_describe_value (SstValue *value);
 
-/* TRUE if the value can be shown as a swatch: a vec3 or vec4 with every component from 0 to 1. */
+/* TRUE if the value can be shown as a swatch: a vec3 or vec4 that is named like a colour, which is clamped,
+ * or one with every component from 0 to 1 that is not named like a place or a direction. */
 gboolean sst_describe_color (SstValue *value, float rgba[4]);
 
 /* "4 vertices", "36 vertices × 10 instances", "8×8×1 groups", or empty. */

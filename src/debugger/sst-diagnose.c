@@ -144,6 +144,28 @@ apply_verdict (GPtrArray *diagnostics, const SstShaderText *shaders, guint count
   g_ptr_array_sort (diagnostics, compare_places);
 }
 
+/* Shaders that are all of one stage are taken to be unrelated, and are not linked. */
+static GPtrArray *
+validate (const SstShaderText *shaders, guint count)
+{
+  GPtrArray *diagnostics;
+
+  for (guint i = 1; i < count; i++)
+    if (shaders[i].stage != shaders[0].stage)
+      return sst_validate (shaders, count);
+
+  diagnostics = sst_validate (shaders, MIN (count, 1));
+  for (guint i = 1; i < count; i++)
+    {
+      GPtrArray *more = sst_validate (&shaders[i], 1);
+
+      for (guint j = 0; j < more->len; j++)
+        ((SstDiagnostic *) more->pdata[j])->shader = i;
+      g_ptr_array_extend_and_steal (diagnostics, more);
+    }
+  return diagnostics;
+}
+
 static void
 validate_in_thread (GTask *task, gpointer source, gpointer data, GCancellable *cancellable)
 {
@@ -154,7 +176,7 @@ validate_in_thread (GTask *task, gpointer source, gpointer data, GCancellable *c
 
   for (guint i = 0; i < count; i++)
     g_variant_get_child (job->shaders, i, "(u^&ay)", &shaders[i].stage, &shaders[i].text);
-  diagnostics = sst_validate (shaders, count);
+  diagnostics = validate (shaders, count);
   if (job->verdict != NULL)
     apply_verdict (diagnostics, shaders, count, job->verdict);
   g_task_return_pointer (task, diagnostics, (GDestroyNotify) g_ptr_array_unref);

@@ -4,7 +4,7 @@
 
 G_BEGIN_DECLS
 
-/* Checks shaders off the main thread, and links them if there are several. The texts are copied.
+/* Checks shaders off the main thread, and links them if there are several stages. The texts are copied.
  *
  * With no `worker`, glslang alone answers, in about a millisecond. With one, the driver has the last word,
  * where there is a driver: what it accepts has warnings at most, and what it refuses has errors. */

@@ -33,6 +33,8 @@ static const Row rows[] = {
     "^$" },
   { "renumbered", { { "a.frag", "#line 100\n" UNDECLARED } }, NULL, 1, "^(a.frag:4:.*\n)+shaderstep-cli" },
   { "links", { { "a.vert", VERTEX }, { "b.frag", FRAGMENT ("vec2") } }, NULL, 0, "^$" },
+  { "one-stage", { { "a.frag", FRAGMENT ("vec2") }, { "b.frag", FRAGMENT ("vec3") } }, NULL, 0, "^$" },
+  { "second-file", { { "a.frag", FRAGMENT ("vec2") }, { "b.frag", UNDECLARED } }, NULL, 1, "^b.frag:3:" },
   { "link-error", { { "a.vert", VERTEX }, { "b.frag", FRAGMENT ("vec3") } }, NULL, 1, "error: .*uv" },
   { "driver-accepts",
     { { "a.frag", MESA_ONLY } },
