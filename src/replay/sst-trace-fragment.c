@@ -417,6 +417,8 @@ check (Job *job, guint place, GError **error)
     return sst_unverified (error,
                            _("The shader has side effects after early tests, so its fragments cannot be "
                                     "compared one by one."));
+  if (job->site.fetches && count_before (job, place, get_own_sample (job, place)) > 0)
+    return sst_unverified (error, _("The shader reads the pixel, but was traced without what the draw’s earlier fragments left there."));
   if (get_slot (job, place).discarded && !reflection->early_fragment_tests)
     match = check_discard (job, place, error);
   else
@@ -462,6 +464,17 @@ explain_nothing (Job *job, GError **error)
                     where->action, where->x, where->y);
 }
 
+static gboolean
+is_layered (Job *job)
+{
+  const SstAttachment *color =
+      sst_frame_get_record (job->tracer->frame, job->action, SST_RECORD_COLOR_TARGET, 0);
+  const SstAttachment *depth =
+      sst_frame_get_record (job->tracer->frame, job->action, SST_RECORD_DEPTH_TARGET, 0);
+
+  return (color != NULL && color->layered) || (depth != NULL && depth->layered);
+}
+
 static SstTrace *
 choose_and_check (Job *job, SstWhere *where, GError **error)
 {
@@ -484,6 +497,10 @@ choose_and_check (Job *job, SstWhere *where, GError **error)
     return NULL;
   match = doubt == NULL ? check (job, place, &doubt) : SST_MATCH_NONE;
   sst_trace_set_verdict (trace, match, g_steal_pointer (&doubt));
+  if (is_layered (job))
+    g_ptr_array_add (
+        sst_trace_get_info (trace)->notes,
+        g_strdup (_("The draw goes to several layers, and this fragment may belong to any of them.")));
   invocation = get_slot (job, place).invocation;
   where->primitive = invocation.id[ID_PRIMITIVE];
   if (invocation.id[ID_SAMPLE] != SST_ANY && job->site.n_samples > 1)
@@ -500,6 +517,8 @@ sst_tracer_trace_fragment (SstTracer *self, SstSubject *subject, SstWhere *where
   SstTrace *trace;
 
   job.site = (SstSite){ self, job.action, where->x, where->y, subject->reflection->has_side_effects };
+  job.site.fetches = sst_tracer_text_matches (self, job.action, SST_STAGE_FRAGMENT,
+                                              "#\\s*extension\\s+GL_\\w+_shader_framebuffer_fetch");
   sst_site_measure (&job.site, subject->reflection->writes_depth);
   if (!check_place (&job, error))
     return NULL;

@@ -91,14 +91,6 @@ sst_tracer_prepare_mirror (SstTracer *self, const SstMirrorLayout *layout, GErro
 void
 sst_tracer_bind_mirror (SstTracer *self)
 {
-  const SstMirrorLayout *layout = &self->mirror->layout;
-  static const union
-  {
-    guint32 words[4];
-    int ints[4];
-    float floats[4];
-  } cleared = { { CLEARED, CLEARED, CLEARED, CLEARED } };
-
   glBindFramebuffer (GL_DRAW_FRAMEBUFFER, self->mirror->framebuffer);
   glDisable (GL_BLEND);
   glDisable (GL_DITHER);
@@ -110,15 +102,14 @@ sst_tracer_bind_mirror (SstTracer *self)
   if (self->features->api == SST_API_COMPAT)
     glClampColor (GL_CLAMP_FRAGMENT_COLOR, GL_FALSE);
   glColorMask (TRUE, TRUE, TRUE, TRUE);
+}
+
+void
+sst_sample_clear (SstSample *sample)
+{
   for (guint i = 0; i < SST_MAX_COLOR_TARGETS; i++)
-    {
-      if (layout->color_formats[i] == GL_RGBA32F)
-        glClearBufferfv (GL_COLOR, i, cleared.floats);
-      else if (layout->color_formats[i] == GL_RGBA32I)
-        glClearBufferiv (GL_COLOR, i, cleared.ints);
-      else if (layout->color_formats[i] == GL_RGBA32UI)
-        glClearBufferuiv (GL_COLOR, i, cleared.words);
-    }
+    for (guint c = 0; c < 4; c++)
+      sample->colors[i][c] = CLEARED;
 }
 
 gboolean
@@ -138,20 +129,35 @@ get_region (const SstMirror *mirror, guint index, guint x, guint y)
                       1, 1, sst_shape_get_aspects (&mirror->shapes[index], 0) };
 }
 
-gboolean
-sst_tracer_write_mirror (SstTracer *self, guint x, guint y, const SstSample *samples, GError **error)
+static gboolean
+write_target (SstTracer *self, guint index, guint x, guint y, const SstSample *samples, GError **error)
 {
-  const SstMirror *mirror = self->mirror;
-  const SstFormat *format = sst_format_find (mirror->layout.depth_format);
-  SstRegion region = get_region (mirror, DEPTH, x, y);
-  guint n_samples = MAX (mirror->layout.samples, 1);
-  guint8 texels[SST_MAX_SAMPLES * 8];
+  const SstShape *shape = &self->mirror->shapes[index];
+  const SstFormat *format = sst_format_find (shape->levels[0].format);
+  SstRegion region = get_region (self->mirror, index, x, y);
+  guint n_samples = MAX (shape->samples, 1);
+  guint8 texels[SST_MAX_SAMPLES * sizeof samples->colors[0]];
   g_autoptr (GBytes) bytes = g_bytes_new_static (texels, n_samples * format->size);
 
   for (guint s = 0; s < n_samples; s++)
-    sst_format_pack (format, (double[4]){ samples[s].depth, samples[s].stencil }, texels + s * format->size);
-  return sst_texels_write (self->texels, &mirror->shapes[DEPTH], mirror->textures[DEPTH], &region, n_samples,
-                           bytes, error);
+    {
+      if (index < DEPTH)
+        memcpy (texels + s * format->size, samples[s].colors[index], format->size);
+      else
+        sst_format_pack (format, (double[4]){ samples[s].depth, samples[s].stencil },
+                         texels + s * format->size);
+    }
+  return sst_texels_write (self->texels, shape, self->mirror->textures[index], &region, n_samples, bytes,
+                           error);
+}
+
+gboolean
+sst_tracer_write_mirror (SstTracer *self, guint x, guint y, const SstSample *samples, GError **error)
+{
+  for (guint i = 0; i <= DEPTH; i++)
+    if (self->mirror->textures[i] != 0 && !write_target (self, i, x, y, samples, error))
+      return FALSE;
+  return TRUE;
 }
 
 static gboolean
@@ -190,8 +196,7 @@ gboolean
 sst_tracer_read_mirror (SstTracer *self, guint x, guint y, SstSample *samples, GError **error)
 {
   for (guint s = 0; s < MAX (self->mirror->layout.samples, 1); s++)
-    for (guint i = 0; i < SST_MAX_COLOR_TARGETS * 4; i++)
-      samples[s].colors[i / 4][i % 4] = CLEARED;
+    sst_sample_clear (&samples[s]);
   for (guint i = 0; i <= DEPTH; i++)
     if (self->mirror->textures[i] != 0 && !read_target (self, i, x, y, samples, error))
       return FALSE;

@@ -176,23 +176,28 @@ declare_input (GString *text, const SstPort *port, GHashTable *defined)
 }
 
 static gboolean
-text_has (const char *text, const char *pattern)
+text_has (Job *job, const char *pattern)
 {
-  return g_regex_match_simple (pattern, text, G_REGEX_MULTILINE | G_REGEX_RAW, 0);
+  return sst_tracer_text_matches (job->tracer, job->action, SST_STAGE_TESS_CONTROL, pattern);
 }
 
 /* The profile and the extensions decide the members of gl_PerVertex, on which two stages must agree. */
 static void
-copy_directives (GString *text, const char *original, const SstReflection *reflection)
+copy_directives (Job *job, GString *text)
 {
+  g_autoptr (GPtrArray) shaders =
+      sst_frame_list_shaders (job->tracer->frame, job->action, SST_STAGE_TESS_CONTROL);
+  const char *original =
+      sst_frame_get_string (job->tracer->frame, ((const SstShader *) shaders->pdata[0])->text);
+  const SstReflection *reflection = job->subject->reflection;
   g_autoptr (GRegex) regex = g_regex_new ("^\\s*#\\s*extension\\s+(GL_\\w+)\\s*:\\s*(enable|require|warn)",
                                           G_REGEX_MULTILINE | G_REGEX_RAW, 0, NULL);
   g_autoptr (GMatchInfo) found = NULL;
 
   g_string_append_printf (text, "#version %u%s\n", reflection->version,
-                          reflection->es                                            ? " es"
-                          : text_has (original, "^\\s*#\\s*version.*compatibility") ? " compatibility"
-                                                                                    : "");
+                          reflection->es                                       ? " es"
+                          : text_has (job, "^\\s*#\\s*version.*compatibility") ? " compatibility"
+                                                                               : "");
   for (g_regex_match (regex, original, 0, &found); g_match_info_matches (found);
        g_match_info_next (found, NULL))
     {
@@ -207,19 +212,15 @@ copy_directives (GString *text, const char *original, const SstReflection *refle
 static char *
 write_relay (Job *job, GArray *leaves, const char *domain)
 {
-  g_autoptr (GPtrArray) shaders =
-      sst_frame_list_shaders (job->tracer->frame, job->action, SST_STAGE_TESS_CONTROL);
-  const char *original =
-      sst_frame_get_string (job->tracer->frame, ((const SstShader *) shaders->pdata[0])->text);
   const SstReflection *reflection = job->subject->reflection;
   g_autoptr (GHashTable) defined = g_hash_table_new (g_str_hash, g_str_equal);
   g_autoptr (GString) body = g_string_new (NULL);
   GString *text = g_string_new (NULL);
 
-  copy_directives (text, original, reflection);
+  copy_directives (job, text);
   g_string_append_printf (text, "layout (%s, point_mode) in;\n", domain);
   for (const SstPort *port = reflection->outputs; port < reflection->outputs + reflection->n_outputs; port++)
-    if (strcmp (port->name, "gl_out") == 0 ? text_has (original, "\\bout\\s+gl_PerVertex\\b")
+    if (strcmp (port->name, "gl_out") == 0 ? text_has (job, "\\bout\\s+gl_PerVertex\\b")
                                            : port->used && !g_str_has_prefix (port->name, "gl_"))
       declare_input (text, port, defined);
 
@@ -239,32 +240,35 @@ write_relay (Job *job, GArray *leaves, const char *domain)
   return g_string_free (text, FALSE);
 }
 
-/* The narrowest domain that uses all levels that the invocation wrote: it asks the least of the others. */
+/* The program's own, since it decides which levels can drop a patch. */
 static const char *
-choose_domain (GArray *leaves)
+find_domain (Job *job, GError **error)
 {
-  const char *domain = "isolines";
+  SstLink *link = sst_tracer_get_feedback_link (job->tracer, job->action, SST_STAGE_TESS_EVAL,
+                                                (const char *[]){ NULL }, NULL, error);
+  int mode = GL_TRIANGLES;
 
-  for (guint i = 0; i < leaves->len; i++)
-    {
-      const char *name = g_array_index (leaves, SstLeaf, i).name;
-
-      if (strcmp (name, "gl_TessLevelOuter[3]") == 0 || strcmp (name, "gl_TessLevelInner[1]") == 0)
-        return "quads";
-      if (strcmp (name, "gl_TessLevelOuter[2]") == 0 || strcmp (name, "gl_TessLevelInner[0]") == 0)
-        domain = "triangles";
-    }
-  return domain;
+  if (link == NULL)
+    return NULL;
+  glGetProgramiv (sst_link_get_name (link), GL_TESS_GEN_MODE, &mode);
+  return mode == GL_ISOLINES ? "isolines" : mode == GL_QUADS ? "quads" : "triangles";
 }
 
 static SstMatch
 check_tessellation (Job *job, GError **error)
 {
   g_autoptr (GArray) leaves = sst_leaves_new (sst_trace_dup_outputs (job->trace), job->subject->reflection);
-  g_autofree char *relay = job->subject->stage == SST_STAGE_TESS_CONTROL
-                               ? write_relay (job, leaves, choose_domain (leaves))
-                               : NULL;
+  g_autofree char *relay = NULL;
+  const char *domain;
 
+  if (job->subject->stage == SST_STAGE_TESS_CONTROL)
+    {
+      if (!sst_tracer_has_stage (job->tracer, job->action, SST_STAGE_TESS_EVAL))
+        return sst_unverified (error, _("No evaluation shader reads the control shader’s outputs."));
+      if ((domain = find_domain (job, error)) == NULL)
+        return SST_MATCH_NONE;
+      relay = write_relay (job, leaves, domain);
+    }
   return search_vertex (job, leaves, relay, error);
 }
 

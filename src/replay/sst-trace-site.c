@@ -64,10 +64,52 @@ sst_site_bind (SstSite *self, SstLink *link, GError **error)
   return TRUE;
 }
 
+/* Reads the pixel of one target as the action finds it. */
+static gboolean
+read_before (SstSite *self, SstRecord record, guint index, SstSample *samples, GError **error)
+{
+  const SstAttachment *target = get_target (self, record, index);
+  const SstShape *shape = sst_frame_get_shape (self->tracer->frame, target->resource);
+  SstAspects aspects = record == SST_RECORD_COLOR_TARGET
+                           ? SST_ASPECT_COLOR
+                           : sst_shape_get_aspects (shape, target->level) & ~SST_ASPECT_COLOR;
+  const SstFormat *format = sst_shape_find_format (shape, target->level, aspects);
+  SstRegion region = { target->level, self->x, self->y, target->layer, 1, 1, 1, aspects };
+  g_autoptr (GBytes) bytes = sst_replay_read (self->tracer->replay, target->resource, &region, error);
+  gsize plane, place;
+
+  if (bytes == NULL)
+    return FALSE;
+  plane = sst_format_get_size (format, region.width, region.height, region.depth);
+  place = ((gsize) (target->layer - region.z) * region.height + self->y - region.y) * region.width + self->x -
+          region.x;
+  for (guint s = 0; s < self->n_samples; s++)
+    {
+      const guint8 *texel =
+          (const guint8 *) g_bytes_get_data (bytes, NULL) + s * plane % g_bytes_get_size (bytes);
+      double channels[4];
+
+      sst_format_unpack (format, texel + place * format->size, channels);
+      if (record == SST_RECORD_COLOR_TARGET)
+        sst_format_pack (sst_format_get_wide (format), channels, (guint8 *) samples[s].colors[index]);
+      else if (record == SST_RECORD_DEPTH_TARGET)
+        samples[s].depth = channels[0];
+      else
+        samples[s].stencil = channels[1];
+    }
+  return TRUE;
+}
+
 /* Sets the mirror's depth and stencil from `samples`, and the action's state for drawing into it. */
 static gboolean
-begin_mirror (SstSite *self, const SstSample *samples, GError **error)
+begin_mirror (SstSite *self, SstSample *samples, GError **error)
 {
+  for (guint s = 0; s < self->n_samples; s++)
+    sst_sample_clear (&samples[s]);
+  for (guint i = 0; self->fetches && i < SST_MAX_COLOR_TARGETS; i++)
+    if (get_target (self, SST_RECORD_COLOR_TARGET, i) != NULL &&
+        !read_before (self, SST_RECORD_COLOR_TARGET, i, samples, error))
+      return FALSE;
   if (!sst_tracer_prepare_mirror (self->tracer, &self->layout, error) ||
       !sst_tracer_write_mirror (self->tracer, self->x, self->y, samples, error) ||
       !sst_site_bind (self, NULL, error))
@@ -105,44 +147,6 @@ sst_site_single_out (SstSite *self, SstSingle how, guint ordinal, SstSample *sam
   return end_mirror (self, samples, error);
 }
 
-/* Reads the pixel's depth, or its stencil, as the action finds it. */
-static gboolean
-read_before (SstSite *self, SstRecord record, SstSample *samples, GError **error)
-{
-  const SstAttachment *target = get_target (self, record, 0);
-  const SstShape *shape = sst_frame_get_shape (self->tracer->frame, target->resource);
-  const SstFormat *format = get_depth_format (self, target);
-  SstRegion region = { target->level,
-                       self->x,
-                       self->y,
-                       target->layer,
-                       1,
-                       1,
-                       1,
-                       sst_shape_get_aspects (shape, target->level) & ~SST_ASPECT_COLOR };
-  g_autoptr (GBytes) bytes = sst_replay_read (self->tracer->replay, target->resource, &region, error);
-  gsize plane, place;
-
-  if (bytes == NULL)
-    return FALSE;
-  plane = sst_format_get_size (format, region.width, region.height, region.depth);
-  place = ((gsize) (target->layer - region.z) * region.height + self->y - region.y) * region.width + self->x -
-          region.x;
-  for (guint s = 0; s < self->n_samples; s++)
-    {
-      const guint8 *texel =
-          (const guint8 *) g_bytes_get_data (bytes, NULL) + s * plane % g_bytes_get_size (bytes);
-      double channels[4];
-
-      sst_format_unpack (format, texel + place * format->size, channels);
-      if (record == SST_RECORD_DEPTH_TARGET)
-        samples[s].depth = channels[0];
-      else
-        samples[s].stencil = channels[1];
-    }
-  return TRUE;
-}
-
 gboolean
 sst_site_has_test (SstSite *self, SstRecord record)
 {
@@ -159,7 +163,7 @@ count_failures (SstSite *self, SstSample *samples, GError **error)
 
   for (guint s = 0; s < self->n_samples; s++)
     samples[s] = (SstSample){ .stencil = SST_NO_PASS };
-  if ((tests_depth && !read_before (self, SST_RECORD_DEPTH_TARGET, samples, error)) ||
+  if ((tests_depth && !read_before (self, SST_RECORD_DEPTH_TARGET, 0, samples, error)) ||
       !begin_mirror (self, samples, error))
     return FALSE;
   if (!tests_depth)
@@ -180,8 +184,8 @@ work_out_failures (SstSite *self, SstSample *samples, GError **error)
   guint n_fragments = 1;
   SstTests tests;
 
-  if ((tests_depth && !read_before (self, SST_RECORD_DEPTH_TARGET, stored, error)) ||
-      !read_before (self, SST_RECORD_STENCIL_TARGET, stored, error) || !sst_site_bind (self, NULL, error))
+  if ((tests_depth && !read_before (self, SST_RECORD_DEPTH_TARGET, 0, stored, error)) ||
+      !read_before (self, SST_RECORD_STENCIL_TARGET, 0, stored, error) || !sst_site_bind (self, NULL, error))
     return FALSE;
   sst_tests_fetch (&tests);
   tests.depth_function = tests_depth ? tests.depth_function : GL_ALWAYS;

@@ -53,6 +53,19 @@ sst_tracer_has_stage (SstTracer *self, const SstAction *action, SstStage stage)
   return shaders->len > 0;
 }
 
+gboolean
+sst_tracer_text_matches (SstTracer *self, const SstAction *action, SstStage stage, const char *pattern)
+{
+  g_autoptr (GPtrArray) shaders = sst_frame_list_shaders (self->frame, action, stage);
+
+  for (guint i = 0; i < shaders->len; i++)
+    if (g_regex_match_simple (
+            pattern, sst_frame_get_string (self->frame, ((const SstShader *) shaders->pdata[i])->text),
+            G_REGEX_MULTILINE | G_REGEX_RAW, 0))
+      return TRUE;
+  return FALSE;
+}
+
 /* No query lists the macros that a driver predefines, but a shader can fail to compile because of one. */
 static gboolean
 condition_holds (SstStage stage, const char *version_line, const char *condition)
@@ -189,7 +202,10 @@ choose_options (
                                   : sst_tracer_get_state (self, action, SST_GROUP_RASTER, GL_PATCH_VERTICES);
   if (stage == SST_STAGE_FRAGMENT)
     {
-      options->no_primitive_id = before != NULL && !writes_output (before, "gl_PrimitiveID");
+      /* Without a geometry shader, softpipe draws nothing once a fragment shader asks for its primitive. */
+      options->no_primitive_id =
+          before != NULL ? !writes_output (before, "gl_PrimitiveID")
+                         : g_str_has_prefix ((const char *) glGetString (GL_RENDERER), "softpipe");
       options->per_sample =
           sst_tracer_get_state (self, action, SST_GROUP_RASTER, GL_SAMPLE_SHADING) &&
           sst_tracer_get_state (self, action, SST_GROUP_RASTER, GL_MIN_SAMPLE_SHADING_VALUE) != 0;

@@ -40,6 +40,9 @@ void sst_subject_free (SstSubject *self);
 SstSubject *sst_tracer_get_subject (SstTracer *self, const SstAction *action, SstStage stage, GError **error);
 SstCode *sst_tracer_get_code (SstTracer *self, const SstAction *action, SstStage stage, GError **error);
 gboolean sst_tracer_has_stage (SstTracer *self, const SstAction *action, SstStage stage);
+/* Whether the text of any of the stage's shaders matches a regular expression, in which ^ starts a line. */
+gboolean
+sst_tracer_text_matches (SstTracer *self, const SstAction *action, SstStage stage, const char *pattern);
 /* Links the untouched program to record `names` of a stage, without the stages after it. `text`, if not NULL,
  * stands in for that stage. */
 SstLink *sst_tracer_get_feedback_link (SstTracer *self,
@@ -134,12 +137,14 @@ typedef struct
 
 /* Makes the mirror that the other calls use. */
 gboolean sst_tracer_prepare_mirror (SstTracer *self, const SstMirrorLayout *layout, GError **error);
-/* Draws go to the mirror, as they leave the shader. Clears the colours that the scissor lets through. */
+/* Draws go to the mirror, as they leave the shader. */
 void sst_tracer_bind_mirror (SstTracer *self);
-/* `samples` has as many as the layout, and at least one. Only depth and stencil are written. */
+/* `samples` has as many as the layout, and at least one. */
 gboolean
 sst_tracer_write_mirror (SstTracer *self, guint x, guint y, const SstSample *samples, GError **error);
 gboolean sst_tracer_read_mirror (SstTracer *self, guint x, guint y, SstSample *samples, GError **error);
+/* Gives it colours that show whether a fragment has replaced them. */
+void sst_sample_clear (SstSample *sample);
 gboolean sst_sample_is_cleared (const SstSample *sample);
 void sst_mirror_free (SstMirror *self);
 
@@ -170,7 +175,8 @@ typedef struct
   SstTracer *tracer;
   const SstAction *action;
   guint x, y;
-  gboolean whole; /* All pixels must run, since what one fragment stores another may read. */
+  gboolean whole;   /* All pixels must run, since what one fragment stores another may read. */
+  gboolean fetches; /* The shader reads the colours that the pixel holds. */
   SstMirrorLayout layout;
   guint n_samples;
 } SstSite;
