@@ -19,6 +19,7 @@ typedef struct
 {
   GLuint sky, planet, rings; /* Programs. */
   GLuint sphere, annulus;    /* Vertex arrays. */
+  gboolean has_debug_groups;
 } Scene;
 
 /* A point of a surface, from two parameters between 0 and 1. */
@@ -147,15 +148,13 @@ use_program (GLuint program, const float body[4], float time)
 
 /* The name shows in the debugger's list of draws. */
 static void
-draw (const char *name, GLuint mesh, int n_indices)
+draw (const Scene *scene, const char *name, GLuint mesh, int n_indices)
 {
-  gboolean has_groups = epoxy_has_gl_extension ("GL_KHR_debug");
-
-  if (has_groups)
+  if (scene->has_debug_groups)
     glPushDebugGroup (GL_DEBUG_SOURCE_APPLICATION, 0, -1, name);
   glBindVertexArray (mesh);
   glDrawElements (GL_TRIANGLES, n_indices, GL_UNSIGNED_SHORT, NULL);
-  if (has_groups)
+  if (scene->has_debug_groups)
     glPopDebugGroup ();
 }
 
@@ -170,18 +169,18 @@ draw_scene (const Scene *scene, float time)
   glDisable (GL_DEPTH_TEST);
   glUseProgram (scene->sky);
   glUniform1f (glGetUniformLocation (scene->sky, "time"), time);
-  draw ("Sky", scene->sphere, 3);
+  draw (scene, "Sky", scene->sphere, 3);
 
   glEnable (GL_DEPTH_TEST);
   use_program (scene->planet, planet, time);
   glUniform3fv (glGetUniformLocation (scene->planet, "palette"), 2,
                 (const float[]){ 0.98f, 0.80f, 0.52f, 0.72f, 0.27f, 0.13f });
-  draw ("Planet", scene->sphere, ROWS * COLUMNS * 6);
+  draw (scene, "Planet", scene->sphere, ROWS * COLUMNS * 6);
 
   use_program (scene->planet, moon, time);
   glUniform3fv (glGetUniformLocation (scene->planet, "palette"), 2,
                 (const float[]){ 0.72f, 0.88f, 1.0f, 0.30f, 0.48f, 0.80f });
-  draw ("Moon", scene->sphere, ROWS * COLUMNS * 6);
+  draw (scene, "Moon", scene->sphere, ROWS * COLUMNS * 6);
 
   use_program (scene->rings, planet, time);
   glUniform3fv (glGetUniformLocation (scene->rings, "bodies[0].centre"), 1, planet);
@@ -190,7 +189,7 @@ draw_scene (const Scene *scene, float time)
   glUniform1f (glGetUniformLocation (scene->rings, "bodies[1].radius"), moon[3]);
   glEnable (GL_BLEND);
   glBlendFunc (GL_SRC_ALPHA, GL_ONE_MINUS_SRC_ALPHA);
-  draw ("Rings", scene->annulus, COLUMNS * 6);
+  draw (scene, "Rings", scene->annulus, COLUMNS * 6);
   glDisable (GL_BLEND);
 }
 
@@ -208,6 +207,7 @@ main (void)
   scene.rings = load_program ("body.vert", "rings.frag");
   scene.sphere = build_mesh (sphere, ROWS);
   scene.annulus = build_mesh (annulus, 1);
+  scene.has_debug_groups = epoxy_has_gl_extension ("GL_KHR_debug");
   g_print ("One sun, two shadows on the rings. Which is the false one, and why?\n");
 
   for (int frame = 0;; frame++)

@@ -31,21 +31,27 @@ static const Column columns[] = {
                                                };
 
 static gboolean
-show_full_text (GtkLabel *label, int x, int y, gboolean by_keyboard, GtkTooltip *tooltip)
+show_full_text (GtkInscription *cell, int x, int y, gboolean by_keyboard, GtkTooltip *tooltip)
 {
-  gtk_tooltip_set_text (tooltip, gtk_label_get_text (label));
-  return pango_layout_is_ellipsized (gtk_label_get_layout (label));
+  const char *text = gtk_inscription_get_text (cell);
+  g_autoptr (PangoLayout) layout = gtk_widget_create_pango_layout (GTK_WIDGET (cell), text);
+  int width;
+
+  pango_layout_get_pixel_size (layout, &width, NULL);
+  gtk_tooltip_set_text (tooltip, text);
+  return width > gtk_widget_get_width (GTK_WIDGET (cell));
 }
 
+/* GTK makes hundreds of rows at once. Unlike a label, an inscription lays out its text only when drawn. */
 static void
 set_up_cell (const Column *column, GtkListItem *cell)
 {
-  GtkWidget *label = g_object_new (GTK_TYPE_LABEL, "xalign", 0.0, "ellipsize", PANGO_ELLIPSIZE_END,
-                                   "single-line-mode", TRUE, "max-width-chars", 1, "has-tooltip", TRUE, NULL);
+  GtkWidget *text = g_object_new (GTK_TYPE_INSCRIPTION, "text-overflow",
+                                  GTK_INSCRIPTION_OVERFLOW_ELLIPSIZE_END, "has-tooltip", TRUE, NULL);
 
-  gtk_widget_add_css_class (label, column->css_class);
-  g_signal_connect (label, "query-tooltip", G_CALLBACK (show_full_text), NULL);
-  gtk_list_item_set_child (cell, label);
+  gtk_widget_add_css_class (text, column->css_class);
+  g_signal_connect (text, "query-tooltip", G_CALLBACK (show_full_text), NULL);
+  gtk_list_item_set_child (cell, text);
 }
 
 static void
@@ -55,38 +61,28 @@ bind_cell (const Column *column, GtkListItem *cell)
 
   g_value_init (&text, G_TYPE_STRING);
   g_object_get_property (gtk_list_item_get_item (cell), column->property, &text);
-  gtk_label_set_label (GTK_LABEL (gtk_list_item_get_child (cell)), g_value_get_string (&text));
+  gtk_inscription_set_text (GTK_INSCRIPTION (gtk_list_item_get_child (cell)), g_value_get_string (&text));
 }
 
+/* Few calls are the paused one or lead to an action, so the rest get no widget. */
 static void
-set_up_link (SstCallsPanel *self, GtkListItem *cell)
-{
-  GtkWidget *box = gtk_box_new (GTK_ORIENTATION_HORIZONTAL, 0);
-
-  gtk_box_append (GTK_BOX (box),
-                  g_object_new (GTK_TYPE_IMAGE, "icon-name", "sst-mark-current", "tooltip-text",
-                                _("The program is paused at this call"), NULL));
-  gtk_box_append (GTK_BOX (box), g_object_new (GTK_TYPE_BUTTON, "has-frame", FALSE, "can-focus", FALSE,
-                                               "action-target", g_variant_new_int32 (0), "action-name",
-                                               "win.select", "tooltip-text", _("Select This Draw"), NULL));
-  gtk_list_item_set_child (cell, box);
-}
-
-static void
-bind_link (SstCallsPanel *self, GtkListItem *cell)
+bind_link (gpointer data, GtkListItem *cell)
 {
   SstCallItem *item = gtk_list_item_get_item (cell);
-  GtkWidget *arrow = gtk_widget_get_first_child (gtk_list_item_get_child (cell));
-  GtkWidget *link = gtk_widget_get_next_sibling (arrow);
   int action = sst_call_item_get_action (item);
   g_autofree char *label = g_strdup_printf ("%d", action);
+  GtkWidget *child = NULL;
   gboolean upcoming;
 
   g_object_get (item, "upcoming", &upcoming, NULL);
-  gtk_widget_set_visible (arrow, upcoming);
-  gtk_widget_set_visible (link, action >= 0);
-  gtk_button_set_label (GTK_BUTTON (link), label);
-  gtk_actionable_set_action_target (GTK_ACTIONABLE (link), "i", action);
+  if (upcoming)
+    child = g_object_new (GTK_TYPE_IMAGE, "icon-name", "sst-mark-current", "tooltip-text",
+                          _("The program is paused at this call"), NULL);
+  else if (action >= 0)
+    child = g_object_new (GTK_TYPE_BUTTON, "label", label, "has-frame", FALSE, "can-focus", FALSE,
+                          "action-target", g_variant_new_int32 (action), "action-name", "win.select",
+                          "tooltip-text", _("Select This Draw"), NULL);
+  gtk_list_item_set_child (cell, child);
 }
 
 static void
@@ -96,7 +92,8 @@ add_column (
   GtkListItemFactory *factory = gtk_signal_list_item_factory_new ();
   g_autoptr (GtkColumnViewColumn) column = gtk_column_view_column_new (title, factory);
 
-  g_signal_connect_swapped (factory, "setup", set_up, data);
+  if (set_up != NULL)
+    g_signal_connect_swapped (factory, "setup", set_up, data);
   g_signal_connect_swapped (factory, "bind", bind, data);
   gtk_column_view_column_set_resizable (column, TRUE);
   gtk_column_view_column_set_expand (column, width == 0);
@@ -124,7 +121,7 @@ static void
 sst_calls_panel_update (SstPanel *panel, const SstScene *scene, SstChanges changes)
 {
   SstCallsPanel *self = SST_CALLS_PANEL (panel);
-  GListModel *live = sst_debugger_get_live_calls (scene->debugger);
+  GListModel *live = scene->live_calls;
   GListModel *calls = live != NULL || scene->session == NULL ? live : sst_session_get_calls (scene->session);
   guint n_calls = calls != NULL ? g_list_model_get_n_items (calls) : 0;
 
@@ -156,7 +153,7 @@ static void
 sst_calls_panel_init (SstCallsPanel *self)
 {
   gtk_widget_init_template (GTK_WIDGET (self));
-  add_column (self, _("Draw"), 54, G_CALLBACK (set_up_link), G_CALLBACK (bind_link), self);
+  add_column (self, _("Draw"), 54, NULL, G_CALLBACK (bind_link), NULL);
   for (const Column *column = columns; column < columns + G_N_ELEMENTS (columns); column++)
     add_column (self, _(column->title), column->width, G_CALLBACK (set_up_cell), G_CALLBACK (bind_cell),
                          (gpointer) column);

@@ -9,7 +9,7 @@ struct _SstOutputPanel
 
   GtkStack *pages;
   GtkTextView *view;
-  GtkTextMark *end;
+  double bottom; /* The scroll position that showed the end, before the last change of size. */
   gulong handler;
 };
 
@@ -19,8 +19,6 @@ static void
 on_output (SstOutputPanel *self, const char *text)
 {
   GtkTextBuffer *buffer = gtk_text_view_get_buffer (self->view);
-  GtkAdjustment *scroll = gtk_scrollable_get_vadjustment (GTK_SCROLLABLE (self->view));
-  double below = gtk_adjustment_get_upper (scroll) - gtk_adjustment_get_value (scroll);
   GtkTextIter start, end;
 
   gtk_text_buffer_get_end_iter (buffer, &end);
@@ -31,11 +29,18 @@ on_output (SstOutputPanel *self, const char *text)
       gtk_text_buffer_get_iter_at_offset (buffer, &end, gtk_text_buffer_get_char_count (buffer) - MAX_OUTPUT);
       gtk_text_buffer_delete (buffer, &start, &end);
     }
-
-  /* Follow the output, unless the user has scrolled back to read. */
-  if (below <= 2 * gtk_adjustment_get_page_size (scroll) || !gtk_widget_get_mapped (GTK_WIDGET (self->view)))
-    gtk_text_view_scroll_mark_onscreen (self->view, self->end);
   gtk_stack_set_visible_child_name (self->pages, "text");
+}
+
+/* Follows the output, unless the user has scrolled back to read. */
+static void
+on_size_changed (SstOutputPanel *self, GtkAdjustment *scroll)
+{
+  double bottom = gtk_adjustment_get_upper (scroll) - gtk_adjustment_get_page_size (scroll);
+
+  if (gtk_adjustment_get_value (scroll) >= self->bottom - 1)
+    gtk_adjustment_set_value (scroll, bottom);
+  self->bottom = bottom;
 }
 
 static void
@@ -62,12 +67,8 @@ sst_output_panel_class_init (SstOutputPanelClass *class)
 static void
 sst_output_panel_init (SstOutputPanel *self)
 {
-  GtkTextBuffer *buffer;
-  GtkTextIter end;
-
   gtk_widget_init_template (GTK_WIDGET (self));
-  buffer = gtk_text_view_get_buffer (self->view);
-  gtk_text_buffer_set_enable_undo (buffer, FALSE);
-  gtk_text_buffer_get_end_iter (buffer, &end);
-  self->end = gtk_text_buffer_create_mark (buffer, NULL, &end, FALSE);
+  gtk_text_buffer_set_enable_undo (gtk_text_view_get_buffer (self->view), FALSE);
+  g_signal_connect_object (gtk_scrollable_get_vadjustment (GTK_SCROLLABLE (self->view)), "changed",
+                           G_CALLBACK (on_size_changed), self, G_CONNECT_SWAPPED);
 }

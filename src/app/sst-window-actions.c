@@ -56,10 +56,11 @@ is_enabled (SstWindow *self, const Command *command)
     case KIND_CAPTURE:
       return sst_debugger_can_capture (self->debugger);
     case KIND_RUN:
-      return sst_debugger_can_control (self->debugger, SST_CONTROL_RUN) ||
+      return scene->state == SST_PROGRAM_PAUSED ||
              (!sst_window_has_program (self) && sst_debugger_get_launch (self->debugger) != NULL);
     case KIND_CONTROL:
-      return sst_debugger_can_control (self->debugger, command->what);
+      return sst_debugger_can_control (self->debugger, command->what) ||
+             (scene->state == SST_PROGRAM_PAUSED && command->what != SST_CONTROL_PAUSE);
     case KIND_MOVE:
       return scene->cursor != NULL && sst_cursor_can_move (scene->cursor, command->what);
     case KIND_SAVE:
@@ -81,7 +82,7 @@ on_activate (GSimpleAction *action, GVariant *parameter, SstWindow *self)
   const Command *command = g_object_get_data (G_OBJECT (action), "command");
 
   if (command->kind == KIND_CONTROL)
-    sst_debugger_control (self->debugger, command->what);
+    sst_workspace_control (self->workspace, command->what);
   else if (command->kind == KIND_MOVE)
     sst_cursor_move (sst_window_get_scene (self)->cursor, command->what);
   else if (command->kind == KIND_SELECT)

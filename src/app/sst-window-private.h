@@ -21,6 +21,7 @@ struct _SstWindow
   GtkStack *pages, *frame_pages;
   AdwStatusPage *program_status;
   GtkWidget *inspector, *calls_panel, *output_panel, *status_capture, *status_run;
+  GtkPaned *rows;
   GtkNotebook *bottom_tabs;
 
   SstDebugger *debugger;     /* The workspace's. */

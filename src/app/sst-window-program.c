@@ -71,7 +71,7 @@ void
 sst_window_run (SstWindow *self)
 {
   if (sst_window_has_program (self))
-    sst_debugger_control (self->debugger, SST_CONTROL_RUN);
+    sst_workspace_control (self->workspace, SST_CONTROL_RUN);
   else if (self->started != NULL)
     sst_window_start (self, self->started);
   else

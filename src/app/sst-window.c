@@ -11,6 +11,9 @@
 #include "debugger/sst-stack-item.h"
 #include "editor/sst-swatch.h"
 
+/* Of the window's height, for the draws and the source. */
+#define FRAME_SHARE 0.72
+
 G_DEFINE_FINAL_TYPE (SstWindow, sst_window, ADW_TYPE_APPLICATION_WINDOW)
 
 /* How each state of the program reads in the header bar, and in place of the frame while there is none. */
@@ -57,9 +60,8 @@ dup_name (SstWindow *self)
 static void
 show_title (SstWindow *self, const SstScene *scene)
 {
-  const char *state = sst_debugger_get_capturing (self->debugger)
-      ? _("Capturing…")
-      : _(states[sst_debugger_get_state (self->debugger)].subtitle);
+  const char *state =
+      sst_debugger_get_capturing (self->debugger) ? _("Capturing…") : _(states[scene->state].subtitle);
   g_autofree char *name = dup_name (self);
   g_autofree char *title = g_strconcat (sst_window_has_unsaved_capture (self) ? "• " : "", name, NULL);
   g_autofree char *subtitle = NULL;
@@ -99,9 +101,8 @@ show_replay_check (SstWindow *self, SstSession *session)
 }
 
 static void
-show_program (SstWindow *self)
+show_program (SstWindow *self, SstProgramState state)
 {
-  SstProgramState state = sst_debugger_get_state (self->debugger);
   gboolean can_pause = state == SST_PROGRAM_STARTING || state == SST_PROGRAM_RUNNING;
 
   g_object_set (self->program_status, "icon-name", states[state].icon, "title",
@@ -134,16 +135,18 @@ sst_window_refresh (SstWindow *self)
   if (has_frame)
     show_replay_check (self, scene->session);
   show_title (self, scene);
-  show_program (self);
+  show_program (self, scene->state);
   sst_window_update_actions (self);
 }
 
 static void
 on_changed (SstWindow *self, SstChanges changes)
 {
-  gboolean has_paused =
-      (changes & SST_CHANGE_LIVE_CALLS) && sst_debugger_get_live_calls (self->debugger) != NULL;
+  gboolean has_paused = (changes & SST_CHANGE_LIVE_CALLS) && sst_window_get_scene (self)->live_calls != NULL;
 
+  /* Until there is a frame, the calls and the output are all that there is to read. */
+  if ((changes & SST_CHANGE_SESSION) && !gtk_widget_get_visible (self->inspector))
+    gtk_paned_set_position (self->rows, MAX (gtk_widget_get_height (GTK_WIDGET (self)), 700) * FRAME_SHARE);
   if (has_paused || (changes & SST_CHANGE_SESSION))
     gtk_notebook_set_current_page (self->bottom_tabs,
                                    gtk_notebook_page_num (self->bottom_tabs, self->calls_panel));
@@ -247,6 +250,7 @@ sst_window_class_init (SstWindowClass *class)
   gtk_widget_class_bind_template_child (widget_class, SstWindow, output_panel);
   gtk_widget_class_bind_template_child (widget_class, SstWindow, status_capture);
   gtk_widget_class_bind_template_child (widget_class, SstWindow, status_run);
+  gtk_widget_class_bind_template_child (widget_class, SstWindow, rows);
   gtk_widget_class_bind_template_child (widget_class, SstWindow, bottom_tabs);
   gtk_widget_class_bind_template_callback (widget_class, on_message_dismissed);
 }

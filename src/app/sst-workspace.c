@@ -6,6 +6,8 @@
 
 #include "debugger/sst-diagnose.h"
 
+#define HOP_MILLISECONDS 400
+
 struct _SstWorkspace
 {
   GObject parent_instance;
@@ -13,6 +15,7 @@ struct _SstWorkspace
   SstScene scene;
   GSignalGroup *session_signals, *cursor_signals;
   GCancellable *diagnosing;
+  guint hop_timer; /* From Next Call or Next Draw until the program pauses again. */
   /* Requests that have yet to finish. They do so in order, and only the last one's answer counts. */
   guint n_traces, n_locates;
 };
@@ -208,12 +211,45 @@ follow_session (SstWorkspace *self)
 }
 
 static void
-on_debugger_notify (SstWorkspace *self, GParamSpec *property)
+follow_debugger (SstWorkspace *self)
 {
-  if (self->scene.session != sst_debugger_get_session (self->scene.debugger))
+  SstScene *scene = &self->scene;
+  SstProgramState state = sst_debugger_get_state (scene->debugger);
+  GListModel *live_calls = sst_debugger_get_live_calls (scene->debugger);
+  SstChanges changes = SST_CHANGE_STATUS;
+
+  if (self->hop_timer == 0 || state != SST_PROGRAM_RUNNING)
+    {
+      scene->state = state;
+      if (g_set_object (&scene->live_calls, live_calls))
+        {
+          g_clear_handle_id (&self->hop_timer, g_source_remove);
+          changes |= SST_CHANGE_LIVE_CALLS;
+        }
+    }
+
+  if (scene->session != sst_debugger_get_session (scene->debugger))
     follow_session (self);
   else
-    announce (self, g_str_equal (property->name, "live-calls") ? SST_CHANGE_LIVE_CALLS : SST_CHANGE_STATUS);
+    announce (self, changes);
+}
+
+static gboolean
+end_hop (gpointer self)
+{
+  SST_WORKSPACE (self)->hop_timer = 0;
+  follow_debugger (self);
+  return G_SOURCE_REMOVE;
+}
+
+void
+sst_workspace_control (SstWorkspace *self, SstControl control)
+{
+  g_clear_handle_id (&self->hop_timer, g_source_remove);
+  if (control == SST_CONTROL_NEXT_CALL || control == SST_CONTROL_NEXT_DRAW)
+    self->hop_timer = g_timeout_add (HOP_MILLISECONDS, end_hop, self);
+  sst_debugger_control (self->scene.debugger, control);
+  follow_debugger (self);
 }
 
 static void
@@ -385,6 +421,8 @@ sst_workspace_finalize (GObject *object)
   g_ptr_array_unref (scene->shaders);
   set_where (self, NULL);
   g_free (scene->image_error);
+  g_clear_handle_id (&self->hop_timer, g_source_remove);
+  g_clear_object (&scene->live_calls);
   g_clear_object (&scene->cursor);
   g_clear_object (&scene->session);
   g_object_unref (scene->debugger);
@@ -413,7 +451,7 @@ sst_workspace_init (SstWorkspace *self)
   self->session_signals = g_signal_group_new (SST_TYPE_SESSION);
   self->cursor_signals = g_signal_group_new (SST_TYPE_CURSOR);
 
-  g_signal_connect_object (self->scene.debugger, "notify", G_CALLBACK (on_debugger_notify), self,
+  g_signal_connect_object (self->scene.debugger, "notify", G_CALLBACK (follow_debugger), self,
                            G_CONNECT_SWAPPED);
   g_signal_group_connect_swapped (self->session_signals, "notify", G_CALLBACK (on_session_notify), self);
   g_signal_group_connect_swapped (self->cursor_signals, "moved", G_CALLBACK (on_moved), self);

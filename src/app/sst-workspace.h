@@ -35,6 +35,11 @@ typedef enum
 typedef struct
 {
   SstDebugger *debugger;
+  /* The debugger's, except that a program on its way to the next call or draw still counts as paused for a
+   * moment. The window would flicker otherwise. */
+  SstProgramState state;
+  GListModel *live_calls;
+
   SstSession *session;
   SstFrame *frame;
   int selected; /* An action, or SST_WHOLE_FRAME. */
@@ -58,6 +63,7 @@ typedef struct
 
 const SstScene *sst_workspace_get_scene (SstWorkspace *self);
 
+void sst_workspace_control (SstWorkspace *self, SstControl control);
 void sst_workspace_select (SstWorkspace *self, int action);
 
 /* Traces the pixel of the image on show, or the vertex nearest to it. */
