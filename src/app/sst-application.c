@@ -5,7 +5,6 @@
 #include <glib/gi18n-lib.h>
 
 #include "app/sst-window.h"
-#include "editor/sst-source-view.h"
 
 #define EXIT_USAGE 2
 
@@ -116,7 +115,6 @@ sst_application_startup (GApplication *application)
   static const GActionEntry actions[] = { { "about", show_about } };
 
   G_APPLICATION_CLASS (sst_application_parent_class)->startup (application);
-  sst_editor_init ();
   gtk_window_set_default_icon_name (APP_ID);
   g_action_map_add_action_entries (G_ACTION_MAP (application), actions, G_N_ELEMENTS (actions), application);
   gtk_application_set_accels_for_action (GTK_APPLICATION (application), "window.close",

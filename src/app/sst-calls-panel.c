@@ -125,15 +125,15 @@ sst_calls_panel_update (SstPanel *panel, const SstScene *scene, SstChanges chang
   GListModel *calls = live != NULL || scene->session == NULL ? live : sst_session_get_calls (scene->session);
   guint n_calls = calls != NULL ? g_list_model_get_n_items (calls) : 0;
 
-  if (!(changes & (SST_CHANGE_LIVE_CALLS | SST_CHANGE_SELECTION)))
+  if (!(changes & (SST_CHANGE_LIVE_CALLS | SST_CHANGE_SELECTION | SST_CHANGE_CURSOR)))
     return;
 
   gtk_single_selection_set_model (self->selection, calls);
   gtk_stack_set_visible_child_name (self->pages, n_calls > 0 ? "list" : "empty");
   if (live != NULL && n_calls > 0)
     select_call (self, n_calls - 1);
-  else if (live == NULL && scene->selected != SST_WHOLE_FRAME)
-    select_call (self, sst_frame_get_action (scene->frame, scene->selected)->call);
+  else if (live == NULL && scene->shown != SST_WHOLE_FRAME)
+    select_call (self, sst_frame_get_action (scene->frame, scene->shown)->call);
 }
 
 static void

@@ -94,6 +94,8 @@ show_shaders (SstSourcePanel *self, const SstScene *scene)
 {
   SstStage wanted = self->stage;
 
+  /* GTK 4.8 gives an empty row of tabs a negative height. */
+  gtk_notebook_set_show_tabs (self->tabs, scene->shaders->len > 0);
   g_ptr_array_set_size (self->views, 0);
   while (gtk_notebook_get_n_pages (self->tabs) > 0)
     gtk_notebook_remove_page (self->tabs, -1);

@@ -28,18 +28,17 @@ sst_line_notes_new (void)
 static PangoLayout *
 lay_out (const SstLineNote *self, GtkWidget *view)
 {
-  g_autofree char *text = g_strconcat (self->name, "  ", self->text, self->doubtful ? " ?" : "", NULL);
+  g_autofree char *text = g_strconcat (self->name, " = ", self->text, self->doubtful ? " ?" : "", NULL);
   g_autoptr (PangoAttrList) attributes = pango_attr_list_new ();
   PangoLayout *layout = gtk_widget_create_pango_layout (view, text);
-  PangoAttribute *faint_name = pango_attr_foreground_alpha_new (0xc000);
+  const PangoFontDescription *font =
+      pango_context_get_font_description (gtk_widget_get_pango_context (gtk_widget_get_parent (view)));
 
-  /* Another font keeps notes from being read as code, and takes less room. */
-  pango_attr_list_insert (attributes, pango_attr_family_new ("sans-serif"));
-  pango_attr_list_insert (attributes, pango_attr_scale_new (0.88));
+  /* The window's font keeps notes from being read as code, and takes less room. */
+  pango_attr_list_insert (attributes, pango_attr_family_new (pango_font_description_get_family (font)));
+  pango_attr_list_insert (attributes, pango_attr_scale_new (0.9));
   if (self->age == SST_NOTE_UPCOMING)
     pango_attr_list_insert (attributes, pango_attr_style_new (PANGO_STYLE_ITALIC));
-  faint_name->end_index = strlen (self->name);
-  pango_attr_list_insert (attributes, faint_name);
   pango_layout_set_attributes (layout, attributes);
   return layout;
 }
@@ -53,7 +52,7 @@ theme_color (GtkWidget *view, const char *name)
   return color;
 }
 
-/* The plate is opaque, since the note of a long line may have to lie over its end. */
+/* The plate is opaque, so that a note reads the same on the current line's colour. */
 static void
 draw_plate (
     GtkWidget *view, GtkSnapshot *snapshot, const graphene_rect_t *bounds, GdkRGBA tint, gboolean hollow)
@@ -62,7 +61,7 @@ draw_plate (
   GskRoundedRect outline;
 
   gsk_rounded_rect_init_from_rect (&outline, bounds, 4);
-  tint.alpha = hollow ? 0.3f : 0.13f;
+  tint.alpha = hollow ? 0.3f : 0.11f;
   gtk_snapshot_push_rounded_clip (snapshot, &outline);
   gtk_snapshot_append_color (snapshot, &paper, bounds);
   if (!hollow)
@@ -90,11 +89,7 @@ sst_line_note_draw (const SstLineNote *self,
 
   pango_layout_get_pixel_size (layout, &width, &height);
   plate.size.width = width + 2 * PADDING + (self->has_color ? swatch + PADDING : 0);
-  if (snapshot == NULL)
-    return plate.size.width;
 
-  if (!self->doubtful && self->age != SST_NOTE_LATEST)
-    ink.alpha *= 0.85f;
   draw_plate (view, snapshot, &plate, ink, self->age == SST_NOTE_UPCOMING);
   if (self->has_color)
     sst_swatch_draw (snapshot, &self->color,

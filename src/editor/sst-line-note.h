@@ -26,7 +26,7 @@ typedef struct
 /* An array of SstLineNote that owns their strings. */
 GArray *sst_line_notes_new (void);
 
-/* Draws a note from the left of `room` and returns its width. With no `snapshot`, it only measures. */
+/* Draws a note from the left of `room` and returns its width. */
 float sst_line_note_draw (const SstLineNote *self,
                           GtkWidget *view,
                           GtkSnapshot *snapshot,

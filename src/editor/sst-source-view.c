@@ -6,8 +6,9 @@
 
 #define GAP_AFTER_CODE 14
 #define GAP_BETWEEN_NOTES 4
-/* Lets the user scroll to the values of the longest line. */
-#define ROOM_FOR_NOTES 420
+#define LINE_PADDING 2
+/* Lets the user scroll to the end of a long row of values. */
+#define ROOM_FOR_NOTES 200
 
 typedef enum
 {
@@ -37,6 +38,10 @@ struct _SstSourceView
   gpointer data;
   GArray *notes;  /* SstLineNote: those last drawn. */
   GArray *places; /* graphene_rect_t: where each was, in buffer coordinates. */
+  guint first_drawn, last_drawn;
+  GtkTextTag *spacious; /* On a line whose notes do not fit beside it, and so have a row below. */
+  int fitted_width;
+  guint fit_idle, scroll_tick;
   GtkSourceMark *step;
   guint step_line;
 };
@@ -62,43 +67,109 @@ iter_at (SstSourceView *self, guint line, guint column)
   return iter;
 }
 
-/* The empty space after a line's last row of text. */
-static graphene_rect_t
-room_after_line (SstSourceView *self, guint line)
+static GdkRectangle
+locate_line_end (SstSourceView *self, guint line)
 {
-  GtkTextIter iter = iter_at (self, line, 1);
+  GtkTextIter iter = iter_at (self, line, G_MAXINT);
   GdkRectangle end;
 
-  if (!gtk_text_iter_ends_line (&iter))
-    gtk_text_iter_forward_to_line_end (&iter);
   gtk_text_view_get_iter_location (GTK_TEXT_VIEW (self), &iter, &end);
-  return GRAPHENE_RECT_INIT (end.x + GAP_AFTER_CODE, end.y - 2, 0, end.height + 4);
+  return end;
 }
 
-/* Draws the notes of one line, from `first` on, and returns the index of the next line's. */
-static guint
-draw_line_notes (SstSourceView *self, GtkSnapshot *snapshot, guint first, const GdkRectangle *visible)
+static gboolean
+is_visible_character (gunichar character, gpointer data)
+{
+  return !g_unichar_isspace (character);
+}
+
+/* Where a line's notes begin: after its text, or in the row below it. */
+static graphene_rect_t
+find_room (SstSourceView *self, guint line)
+{
+  GtkTextIter iter = iter_at (self, line, 1);
+  GdkRectangle place = locate_line_end (self, line);
+  int height = place.height + 2 * LINE_PADDING;
+
+  if (gtk_text_iter_has_tag (&iter, self->spacious))
+    {
+      if (!is_visible_character (gtk_text_iter_get_char (&iter), NULL))
+        gtk_text_iter_forward_find_char (&iter, is_visible_character, NULL, NULL);
+      gtk_text_view_get_iter_location (GTK_TEXT_VIEW (self), &iter, &place);
+      place.y += height;
+    }
+  return GRAPHENE_RECT_INIT (place.x + GAP_AFTER_CODE, place.y - LINE_PADDING, 0, height);
+}
+
+static void
+set_spacious (SstSourceView *self, guint line, gboolean spacious)
+{
+  GtkTextIter start = iter_at (self, line, 1), end = iter_at (self, line, 2);
+
+  if (gtk_text_iter_equal (&start, &end) || gtk_text_iter_has_tag (&start, self->spacious) == spacious)
+    return;
+
+  if (spacious)
+    {
+      g_object_set (self->spacious, "pixels-below-lines",
+                    locate_line_end (self, line).height + 3 * LINE_PADDING, NULL);
+      gtk_text_buffer_apply_tag (GTK_TEXT_BUFFER (get_buffer (self)), self->spacious, &start, &end);
+    }
+  else
+    gtk_text_buffer_remove_tag (GTK_TEXT_BUFFER (get_buffer (self)), self->spacious, &start, &end);
+}
+
+/* A line keeps its extra row for as long as it has notes, or a loop's changing values would shake the text.
+ */
+static gboolean
+fit_notes (gpointer data)
+{
+  SstSourceView *self = data;
+  const SstLineNote *notes = (const SstLineNote *) self->notes->data;
+  GdkRectangle visible;
+  guint i = 0;
+
+  self->fit_idle = 0;
+  gtk_text_view_get_visible_rect (GTK_TEXT_VIEW (self), &visible);
+  for (guint line = self->first_drawn; line <= self->last_drawn; line++)
+    {
+      int width = 0;
+
+      for (; i < self->notes->len && notes[i].line == line; i++)
+        width += g_array_index (self->places, graphene_rect_t, i).size.width + GAP_BETWEEN_NOTES;
+      if (width > 0 && locate_line_end (self, line).x + GAP_AFTER_CODE + width > visible.width)
+        set_spacious (self, line, TRUE);
+      else if (width == 0 || visible.width != self->fitted_width)
+        set_spacious (self, line, FALSE);
+    }
+  self->fitted_width = visible.width;
+  return G_SOURCE_REMOVE;
+}
+
+static void
+draw_notes (SstSourceView *self, GtkSnapshot *snapshot)
 {
   const SstLineNote *notes = (const SstLineNote *) self->notes->data;
-  graphene_rect_t room = room_after_line (self, notes[first].line);
-  guint end = first;
+  graphene_rect_t room = { 0 };
 
-  /* The value that a step has just made is what the user looks for, so it never lies out of sight. */
-  if (notes[first].age == SST_NOTE_LATEST)
+  g_array_set_size (self->places, 0);
+  for (guint i = 0; i < self->notes->len; i++)
     {
-      float width = sst_line_note_draw (&notes[first], GTK_WIDGET (self), NULL, &room);
-
-      room.origin.x = MIN (room.origin.x,
-                           visible->x + MAX (visible->width - width - GAP_BETWEEN_NOTES, visible->width / 2));
-    }
-
-  for (; end < self->notes->len && notes[end].line == notes[first].line; end++)
-    {
-      room.size.width = sst_line_note_draw (&notes[end], GTK_WIDGET (self), snapshot, &room);
+      if (i == 0 || notes[i].line != notes[i - 1].line)
+        room = find_room (self, notes[i].line);
+      room.size.width = sst_line_note_draw (&notes[i], GTK_WIDGET (self), snapshot, &room);
       g_array_append_val (self->places, room);
       room.origin.x += room.size.width + GAP_BETWEEN_NOTES;
     }
-  return end;
+}
+
+static guint
+line_at (SstSourceView *self, int y)
+{
+  GtkTextIter iter;
+
+  gtk_text_view_get_line_at_y (GTK_TEXT_VIEW (self), &iter, y, NULL);
+  return gtk_text_iter_get_line (&iter) + 1;
 }
 
 static void
@@ -106,21 +177,21 @@ sst_source_view_snapshot_layer (GtkTextView *view, GtkTextViewLayer layer, GtkSn
 {
   SstSourceView *self = SST_SOURCE_VIEW (view);
   GdkRectangle visible;
-  GtkTextIter top, bottom;
 
   GTK_TEXT_VIEW_CLASS (sst_source_view_parent_class)->snapshot_layer (view, layer, snapshot);
   if (layer != GTK_TEXT_VIEW_LAYER_ABOVE_TEXT)
     return;
 
   gtk_text_view_get_visible_rect (view, &visible);
-  gtk_text_view_get_line_at_y (view, &top, visible.y, NULL);
-  gtk_text_view_get_line_at_y (view, &bottom, visible.y + visible.height, NULL);
+  self->first_drawn = line_at (self, visible.y);
+  self->last_drawn = line_at (self, visible.y + visible.height);
   g_array_set_size (self->notes, 0);
-  g_array_set_size (self->places, 0);
-  self->list_notes (self, gtk_text_iter_get_line (&top) + 1, gtk_text_iter_get_line (&bottom) + 1,
-                    self->notes, self->data);
-  for (guint i = 0; i < self->notes->len;)
-    i = draw_line_notes (self, snapshot, i, &visible);
+  self->list_notes (self, self->first_drawn, self->last_drawn, self->notes, self->data);
+  draw_notes (self, snapshot);
+
+  /* The text's layout cannot change while it is being drawn. */
+  if (self->fit_idle == 0)
+    self->fit_idle = g_idle_add_full (G_PRIORITY_HIGH_IDLE, fit_notes, self, NULL);
 }
 
 static char *
@@ -195,6 +266,13 @@ define_mark (SstSourceView *self, MarkKind kind)
 }
 
 static void
+sst_source_view_dispose (GObject *object)
+{
+  g_clear_handle_id (&SST_SOURCE_VIEW (object)->fit_idle, g_source_remove);
+  G_OBJECT_CLASS (sst_source_view_parent_class)->dispose (object);
+}
+
+static void
 sst_source_view_finalize (GObject *object)
 {
   SstSourceView *self = SST_SOURCE_VIEW (object);
@@ -207,9 +285,14 @@ sst_source_view_finalize (GObject *object)
 static void
 sst_source_view_class_init (SstSourceViewClass *class)
 {
+  G_OBJECT_CLASS (class)->dispose = sst_source_view_dispose;
   G_OBJECT_CLASS (class)->finalize = sst_source_view_finalize;
   GTK_WIDGET_CLASS (class)->query_tooltip = sst_source_view_query_tooltip;
   GTK_TEXT_VIEW_CLASS (class)->snapshot_layer = sst_source_view_snapshot_layer;
+
+  gtk_source_init ();
+  gtk_source_language_manager_append_search_path (gtk_source_language_manager_get_default (),
+                                                  "resource:///org/shaderstep/Shaderstep/language-specs");
 }
 
 static void
@@ -219,35 +302,27 @@ sst_source_view_init (SstSourceView *self)
   self->places = g_array_new (FALSE, FALSE, sizeof (graphene_rect_t));
 }
 
-void
-sst_editor_init (void)
-{
-  gtk_source_init ();
-  gtk_source_language_manager_append_search_path (gtk_source_language_manager_get_default (),
-                                                  "resource:///org/shaderstep/Shaderstep/language-specs");
-}
-
 SstSourceView *
 sst_source_view_new (const char *text, SstLineNotesFunc list_notes, gpointer data)
 {
-  g_autoptr (GtkSourceBuffer) buffer =
-      gtk_source_buffer_new_with_language (gtk_source_language_manager_get_language (
-          gtk_source_language_manager_get_default (), "shaderstep-glsl"));
+  SstSourceView *self =
+      g_object_new (SST_TYPE_SOURCE_VIEW, "editable", FALSE, "monospace", TRUE, "accepts-tab", FALSE,
+                    "tab-width", 4, "show-line-numbers", TRUE, "show-line-marks", TRUE, "has-tooltip", TRUE,
+                    "top-margin", 6, "bottom-margin", 6, "left-margin", 4, "right-margin", ROOM_FOR_NOTES,
+                    "pixels-above-lines", LINE_PADDING, "pixels-below-lines", LINE_PADDING, NULL);
+  GtkSourceBuffer *buffer = get_buffer (self);
   g_autoptr (GString) same_lines = g_string_new (text);
-  SstSourceView *self;
 
   /* GTK breaks a line at a paragraph separator, and GLSL does not. */
   g_string_replace (same_lines, "\u2029", "\u2424", 0);
   gtk_text_buffer_set_enable_undo (GTK_TEXT_BUFFER (buffer), FALSE);
   gtk_text_buffer_set_text (GTK_TEXT_BUFFER (buffer), same_lines->str, same_lines->len);
+  gtk_source_buffer_set_language (buffer, gtk_source_language_manager_get_language (
+                                              gtk_source_language_manager_get_default (), "shaderstep-glsl"));
 
-  self =
-      g_object_new (SST_TYPE_SOURCE_VIEW, "buffer", buffer, "editable", FALSE, "monospace", TRUE,
-                    "accepts-tab", FALSE, "tab-width", 4, "show-line-numbers", TRUE, "show-line-marks", TRUE,
-                    "has-tooltip", TRUE, "top-margin", 6, "bottom-margin", 6, "left-margin", 4,
-                    "right-margin", ROOM_FOR_NOTES, "pixels-above-lines", 2, "pixels-below-lines", 2, NULL);
   self->list_notes = list_notes;
   self->data = data;
+  self->spacious = gtk_text_buffer_create_tag (GTK_TEXT_BUFFER (buffer), NULL, NULL);
 
   for (MarkKind kind = 0; kind < G_N_ELEMENTS (marks); kind++)
     define_mark (self, kind);
@@ -279,21 +354,35 @@ sst_source_view_get_step_line (SstSourceView *self)
   return self->step_line;
 }
 
-void
-sst_source_view_go_to (SstSourceView *self, guint line, guint column)
+/* A tab that has just come to the front has no size yet, and would scroll to the wrong place. */
+static gboolean
+scroll_to_cursor (GtkWidget *widget, GdkFrameClock *clock, gpointer data)
 {
-  GtkTextBuffer *buffer = GTK_TEXT_BUFFER (get_buffer (self));
-  GtkTextIter iter = iter_at (self, line, column);
+  SstSourceView *self = SST_SOURCE_VIEW (widget);
+  GtkTextMark *cursor = gtk_text_buffer_get_insert (GTK_TEXT_BUFFER (get_buffer (self)));
   GdkRectangle visible, place;
   gboolean in_sight;
 
-  gtk_text_buffer_place_cursor (buffer, &iter);
+  if (gtk_widget_get_mapped (widget) && gtk_widget_get_height (widget) == 0)
+    return G_SOURCE_CONTINUE;
+
+  self->scroll_tick = 0;
   gtk_text_view_get_visible_rect (GTK_TEXT_VIEW (self), &visible);
-  gtk_text_view_get_iter_location (GTK_TEXT_VIEW (self), &iter, &place);
-  in_sight =
-      place.height > 0 && place.y >= visible.y && place.y + 2 * place.height <= visible.y + visible.height;
-  gtk_text_view_scroll_to_mark (GTK_TEXT_VIEW (self), gtk_text_buffer_get_insert (buffer), 0, !in_sight, 1,
-                                0.35);
+  gtk_text_view_get_cursor_locations (GTK_TEXT_VIEW (self), NULL, &place, NULL);
+  in_sight = place.y >= visible.y && place.y + 3 * place.height <= visible.y + visible.height;
+  if (gtk_widget_get_height (widget) > 0)
+    gtk_text_view_scroll_to_mark (GTK_TEXT_VIEW (self), cursor, 0, !in_sight, 1, 0.35);
+  return G_SOURCE_REMOVE;
+}
+
+void
+sst_source_view_go_to (SstSourceView *self, guint line, guint column)
+{
+  GtkTextIter iter = iter_at (self, line, column);
+
+  gtk_text_buffer_place_cursor (GTK_TEXT_BUFFER (get_buffer (self)), &iter);
+  if (self->scroll_tick == 0)
+    self->scroll_tick = gtk_widget_add_tick_callback (GTK_WIDGET (self), scroll_to_cursor, NULL, NULL);
 }
 
 void

@@ -15,9 +15,6 @@ G_DECLARE_FINAL_TYPE (SstSourceView, sst_source_view, SST, SOURCE_VIEW, GtkSourc
 /* Appends the SstLineNotes of a range of lines, by line. The view asks only for lines that are in sight. */
 typedef void (*SstLineNotesFunc) (SstSourceView *view, guint first, guint last, GArray *notes, gpointer data);
 
-/* Readies GtkSourceView and the GLSL definition. Call it once, after GTK has started. */
-void sst_editor_init (void);
-
 /* `text` is UTF-8. `data` must outlive the view's time on screen. */
 SstSourceView *sst_source_view_new (const char *text, SstLineNotesFunc list_notes, gpointer data);
 

@@ -55,8 +55,7 @@ sst_ui_open (const char *argument, ...)
   va_end (arguments);
   argv = g_strv_builder_end (builder);
 
-  if (application == NULL)
-    application = sst_application_new ();
+  application = sst_application_new ();
   G_APPLICATION_GET_CLASS (application)->local_command_line (application, &argv, &status);
   g_assert_cmpint (status, ==, 0);
   return sst_ui_wait (NULL, SST_TYPE_WINDOW, NULL);
@@ -72,6 +71,7 @@ sst_ui_close (SstWindow *window, const char *answer)
   if (answer != NULL)
     sst_ui_press (sst_ui_wait (NULL, ADW_TYPE_MESSAGE_DIALOG, NULL), answer);
   sst_test_wait_until (alive == NULL);
+  g_clear_object (&application);
 }
 
 static gboolean
@@ -84,6 +84,8 @@ shows (GtkWidget *widget, const char *text)
     return FALSE;
   if (GTK_IS_LABEL (widget))
     own = g_strdup (gtk_label_get_text (GTK_LABEL (widget)));
+  else if (GTK_IS_INSCRIPTION (widget))
+    own = g_strdup (gtk_inscription_get_text (GTK_INSCRIPTION (widget)));
   else if (GTK_IS_TEXT_VIEW (widget))
     g_object_get (gtk_text_view_get_buffer (GTK_TEXT_VIEW (widget)), "text", &own, NULL);
   if ((own != NULL && g_pattern_match_simple (text, own)) ||

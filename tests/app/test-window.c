@@ -201,9 +201,12 @@ test_pause (void)
   sst_ui_see (window, "One sun, two shadows on the rings.*");
   sst_ui_press (window, "Pause*");
   sst_ui_see (window, "The program is paused at this call");
+  sst_ui_see (window, "glClear");
+  g_assert_null (sst_ui_find (window, GTK_TYPE_WIDGET, "glDisable"));
+  sst_ui_press (window, "Next Call");
+  sst_ui_see (window, "cap = GL_DEPTH_TEST");
   sst_ui_press (window, "Next Draw");
-  sst_ui_press (window, "Next Draw");
-  sst_ui_see (window, "mode = GL_TRIANGLES, *");
+  sst_ui_see (window, "mode = GL_TRIANGLES, count = 3, *");
   sst_ui_press (window, "Run (F5)");
   sst_ui_see (window, "Ready to Capture");
   sst_ui_press (window, "Stop*");
@@ -226,7 +229,7 @@ test_open_program (void)
   dialog = sst_ui_wait (NULL, SST_TYPE_LAUNCH_DIALOG, NULL);
   gtk_editable_set_text (sst_ui_wait (dialog, ADW_TYPE_ENTRY_ROW, "Program"), "sh");
   gtk_editable_set_text (sst_ui_wait (dialog, ADW_TYPE_ENTRY_ROW, "Arguments"),
-                         "-c 'echo \"$0\" $WORD in $PWD/.; exit 3' 'a b'");
+                         "-c 'echo \"$0\" $WORD in $PWD; exit 3' 'a b'");
   gtk_editable_set_text (sst_ui_wait (dialog, ADW_TYPE_ENTRY_ROW, "Folder*"),
                          sst_test_folder_path (folder, "."));
   gtk_editable_set_text (sst_ui_wait (dialog, ADW_TYPE_ENTRY_ROW, "Environment*"), "WORD");
