@@ -19,7 +19,7 @@ struct _SstDrawsPanel
 G_DEFINE_FINAL_TYPE (SstDrawsPanel, sst_draws_panel, SST_TYPE_PANEL)
 
 static char *
-get_icon_name (GtkListItem *row, GObject *item)
+get_icon_name (GtkListItem *row, GObject *item, guint position, guint traced_row)
 {
   static const char *const icons[SST_N_ACTION_KINDS] = {
     [SST_ACTION_DRAW] = "sst-draw-symbolic",     [SST_ACTION_CLEAR] = "edit-clear-symbolic",
@@ -27,6 +27,8 @@ get_icon_name (GtkListItem *row, GObject *item)
     [SST_ACTION_MIPMAP] = "view-paged-symbolic", [SST_ACTION_DISPATCH] = "view-grid-symbolic",
   };
 
+  if (position == traced_row)
+    return g_strdup ("sst-mark-current");
   if (!SST_IS_ACTION_ITEM (item))
     return g_strdup ("image-x-generic-symbolic");
   return g_strdup (icons[sst_action_item_get_action (SST_ACTION_ITEM (item))->kind]);
@@ -74,12 +76,6 @@ find_panel (GtkListItem *row, GtkRoot *root)
   GtkWidget *panel = child != NULL ? gtk_widget_get_ancestor (child, sst_draws_panel_get_type ()) : NULL;
 
   return panel != NULL ? g_object_ref (SST_DRAWS_PANEL (panel)) : NULL;
-}
-
-static gboolean
-is_traced (GtkListItem *row, guint position, guint traced_row)
-{
-  return position == traced_row;
 }
 
 static void
@@ -155,7 +151,6 @@ sst_draws_panel_class_init (SstDrawsPanelClass *class)
   gtk_widget_class_bind_template_callback (widget_class, get_subtitle);
   gtk_widget_class_bind_template_callback (widget_class, has_text);
   gtk_widget_class_bind_template_callback (widget_class, find_panel);
-  gtk_widget_class_bind_template_callback (widget_class, is_traced);
   gtk_widget_class_bind_template_callback (widget_class, on_selected);
 }
 

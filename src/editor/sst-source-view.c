@@ -7,6 +7,7 @@
 #define GAP_AFTER_CODE 14
 #define GAP_BETWEEN_NOTES 4
 #define LINE_PADDING 2
+#define SETTLING_TIME (G_USEC_PER_SEC / 2)
 /* Lets the user scroll to the end of a long row of values. */
 #define ROOM_FOR_NOTES 200
 
@@ -42,6 +43,7 @@ struct _SstSourceView
   GtkTextTag *spacious; /* On a line whose notes do not fit beside it, and so have a row below. */
   int fitted_width;
   guint fit_idle, scroll_tick;
+  gint64 follow_until; /* Till then, new rows must not push the line last gone to out of sight. */
   GtkSourceMark *step;
   guint step_line;
 };
@@ -101,6 +103,34 @@ find_room (SstSourceView *self, guint line)
   return GRAPHENE_RECT_INIT (place.x + GAP_AFTER_CODE, place.y - LINE_PADDING, 0, height);
 }
 
+/* A tab that has just come to the front has no size yet, and would scroll to the wrong place. */
+static gboolean
+scroll_to_cursor (GtkWidget *widget, GdkFrameClock *clock, gpointer data)
+{
+  SstSourceView *self = SST_SOURCE_VIEW (widget);
+  GtkTextMark *cursor = gtk_text_buffer_get_insert (GTK_TEXT_BUFFER (get_buffer (self)));
+  GdkRectangle visible, place;
+  gboolean in_sight;
+
+  if (gtk_widget_get_mapped (widget) && gtk_widget_get_height (widget) == 0)
+    return G_SOURCE_CONTINUE;
+
+  self->scroll_tick = 0;
+  gtk_text_view_get_visible_rect (GTK_TEXT_VIEW (self), &visible);
+  gtk_text_view_get_cursor_locations (GTK_TEXT_VIEW (self), NULL, &place, NULL);
+  in_sight = place.y >= visible.y && place.y + 3 * place.height <= visible.y + visible.height;
+  if (gtk_widget_get_height (widget) > 0)
+    gtk_text_view_scroll_to_mark (GTK_TEXT_VIEW (self), cursor, 0, !in_sight, 1, 0.35);
+  return G_SOURCE_REMOVE;
+}
+
+static void
+queue_scroll (SstSourceView *self)
+{
+  if (self->scroll_tick == 0)
+    self->scroll_tick = gtk_widget_add_tick_callback (GTK_WIDGET (self), scroll_to_cursor, NULL, NULL);
+}
+
 static void
 set_spacious (SstSourceView *self, guint line, gboolean spacious)
 {
@@ -109,6 +139,8 @@ set_spacious (SstSourceView *self, guint line, gboolean spacious)
   if (gtk_text_iter_equal (&start, &end) || gtk_text_iter_has_tag (&start, self->spacious) == spacious)
     return;
 
+  if (g_get_monotonic_time () < self->follow_until)
+    queue_scroll (self);
   if (spacious)
     {
       g_object_set (self->spacious, "pixels-below-lines",
@@ -265,6 +297,18 @@ define_mark (SstSourceView *self, MarkKind kind)
   gtk_source_view_set_mark_attributes (GTK_SOURCE_VIEW (self), marks[kind].name, attributes, kind);
 }
 
+/* Numbers and marks go by the text, and not by the middle of a line that has a row of notes. */
+static void
+align_gutter (SstSourceView *self)
+{
+  GtkSourceGutter *gutter = gtk_source_view_get_gutter (GTK_SOURCE_VIEW (self), GTK_TEXT_WINDOW_LEFT);
+
+  for (GtkWidget *renderer = gtk_widget_get_first_child (GTK_WIDGET (gutter)); renderer != NULL;
+       renderer = gtk_widget_get_next_sibling (renderer))
+    g_object_set (renderer, "alignment-mode", GTK_SOURCE_GUTTER_RENDERER_ALIGNMENT_MODE_CELL, "yalign", 0.0,
+                  "ypad", LINE_PADDING, NULL);
+}
+
 static void
 sst_source_view_dispose (GObject *object)
 {
@@ -329,6 +373,7 @@ sst_source_view_new (const char *text, SstLineNotesFunc list_notes, gpointer dat
   g_signal_connect_object (adw_style_manager_get_default (), "notify::dark", G_CALLBACK (follow_color_scheme),
                            self, G_CONNECT_SWAPPED);
   follow_color_scheme (self);
+  align_gutter (self);
   sst_source_view_go_to (self, 1, 1);
   return self;
 }
@@ -354,35 +399,14 @@ sst_source_view_get_step_line (SstSourceView *self)
   return self->step_line;
 }
 
-/* A tab that has just come to the front has no size yet, and would scroll to the wrong place. */
-static gboolean
-scroll_to_cursor (GtkWidget *widget, GdkFrameClock *clock, gpointer data)
-{
-  SstSourceView *self = SST_SOURCE_VIEW (widget);
-  GtkTextMark *cursor = gtk_text_buffer_get_insert (GTK_TEXT_BUFFER (get_buffer (self)));
-  GdkRectangle visible, place;
-  gboolean in_sight;
-
-  if (gtk_widget_get_mapped (widget) && gtk_widget_get_height (widget) == 0)
-    return G_SOURCE_CONTINUE;
-
-  self->scroll_tick = 0;
-  gtk_text_view_get_visible_rect (GTK_TEXT_VIEW (self), &visible);
-  gtk_text_view_get_cursor_locations (GTK_TEXT_VIEW (self), NULL, &place, NULL);
-  in_sight = place.y >= visible.y && place.y + 3 * place.height <= visible.y + visible.height;
-  if (gtk_widget_get_height (widget) > 0)
-    gtk_text_view_scroll_to_mark (GTK_TEXT_VIEW (self), cursor, 0, !in_sight, 1, 0.35);
-  return G_SOURCE_REMOVE;
-}
-
 void
 sst_source_view_go_to (SstSourceView *self, guint line, guint column)
 {
   GtkTextIter iter = iter_at (self, line, column);
 
   gtk_text_buffer_place_cursor (GTK_TEXT_BUFFER (get_buffer (self)), &iter);
-  if (self->scroll_tick == 0)
-    self->scroll_tick = gtk_widget_add_tick_callback (GTK_WIDGET (self), scroll_to_cursor, NULL, NULL);
+  self->follow_until = g_get_monotonic_time () + SETTLING_TIME;
+  queue_scroll (self);
 }
 
 void

@@ -181,6 +181,7 @@ test_image_and_vertices (void)
   sst_ui_press (window, "Pixel");
   sst_ui_click (sst_ui_wait (window, GTK_TYPE_LABEL, "0  glClear"));
   sst_ui_see (window, "No Shaders");
+  sst_test_wait_until (!sst_debugger_get_busy (sst_window_get_scene (window)->debugger));
   sst_ui_click_pixel (window, 20, 20);
   sst_ui_see (window, "No Trace");
   g_assert_null (sst_ui_find (window, GTK_TYPE_LABEL, "Locals"));
