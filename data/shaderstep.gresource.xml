@@ -26,7 +26,6 @@
     <file alias="sst-mark-current.svg">icons/sst-mark-current.svg</file>
     <file alias="sst-mark-error.svg">icons/sst-mark-error.svg</file>
     <file alias="sst-mark-warning.svg">icons/sst-mark-warning.svg</file>
-    <file alias="sst-pixel-symbolic.svg">icons/sst-pixel-symbolic.svg</file>
     <file alias="sst-step-back-in-symbolic.svg">icons/sst-step-back-in-symbolic.svg</file>
     <file alias="sst-step-back-symbolic.svg">icons/sst-step-back-symbolic.svg</file>
     <file alias="sst-step-in-symbolic.svg">icons/sst-step-in-symbolic.svg</file>

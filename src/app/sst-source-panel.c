@@ -145,7 +145,7 @@ show_step (SstSourcePanel *self, const SstScene *scene)
       sst_source_view_set_step (self->views->pdata[i], is_marked ? step.line : 0,
                                 is_marked && sst_cursor_get_frame (scene->cursor) > 0);
       if (is_here)
-        go_to (self, i, step.line, step.column);
+        go_to (self, i, step.line, 1);
     }
 }
 
@@ -176,7 +176,7 @@ choose_page (SstSourcePanel *self, const SstScene *scene)
                     _("No shader runs in this action. Select another, or click a pixel of the image."));
   else
     show_status (
-        self, "sst-pixel-symbolic",
+        self, "find-location-symbolic",
         _("Click a Pixel"),
            _("Click the image to step through the shader that drew that pixel, or select a draw to read "
                    "its shaders."));

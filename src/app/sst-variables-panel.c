@@ -102,23 +102,36 @@ show_variables (SstVariablesPanel *self, SstCursor *cursor)
   gtk_stack_set_visible_child_name (self->pages, cursor != NULL ? "list" : "empty");
 }
 
+/* Whatever the user should know before trusting the values. */
+static char *
+dup_cautions (const SstScene *scene)
+{
+  GPtrArray *notes = scene->trace->notes;
+  g_autofree char *match = sst_describe_match (scene->trace);
+  GString *text = g_string_new (sst_scene_is_doubtful (scene) ? match : "");
+
+  for (guint i = 0; notes != NULL && i < notes->len; i++)
+    g_string_append_printf (text, "%s%s", text->len > 0 ? " " : "", (const char *) notes->pdata[i]);
+  return g_string_free (text, FALSE);
+}
+
 static void
 show_trace (SstVariablesPanel *self, const SstScene *scene)
 {
   g_autofree char *invocation = NULL;
   g_autofree char *title = NULL;
-  g_autofree char *match = NULL;
+  g_autofree char *cautions = NULL;
 
   if (scene->trace != NULL)
     {
       invocation = sst_describe_invocation (scene->trace);
       /* Translators: for example, “Pixel 10,20 in draw 4”. */
       title = g_strdup_printf (_("%s in draw %d"), invocation, scene->trace->action);
-      match = sst_describe_match (scene->trace);
+      cautions = dup_cautions (scene);
     }
   gtk_label_set_label (self->invocation, title);
-  gtk_label_set_label (self->doubt, match);
-  gtk_widget_set_visible (GTK_WIDGET (self->doubt), sst_scene_is_doubtful (scene));
+  gtk_label_set_label (self->doubt, cautions);
+  gtk_widget_set_visible (GTK_WIDGET (self->doubt), cautions != NULL && *cautions != '\0');
   sst_widget_set_css_class (self, "doubtful", sst_scene_is_doubtful (scene));
 }
 

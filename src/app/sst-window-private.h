@@ -18,9 +18,9 @@ struct _SstWindow
   GtkInfoBar *message_bar;
   GtkLabel *message;
   AdwToastOverlay *toasts;
-  GtkStack *pages, *frame_pages;
+  GtkStack *pages, *frame_pages, *offers;
   AdwStatusPage *program_status;
-  GtkWidget *inspector, *calls_panel, *output_panel, *status_capture, *status_run;
+  GtkWidget *inspector, *calls_panel, *output_panel;
   GtkPaned *rows;
   GtkNotebook *bottom_tabs;
 

@@ -17,10 +17,12 @@
 G_DEFINE_FINAL_TYPE (SstWindow, sst_window, ADW_TYPE_APPLICATION_WINDOW)
 
 /* How each state of the program reads in the header bar, and in place of the frame while there is none. */
-static const struct
+typedef struct
 {
   const char *subtitle, *icon, *title, *description;
-} states[] = {
+} Status;
+
+static const Status states[] = {
   [SST_PROGRAM_NONE] = { N_("Not running"),
       "media-playback-stop-symbolic",
       N_("The Program Has Ended"), N_("Its output is below. Run it again to capture a frame.") },
@@ -42,6 +44,16 @@ static const struct
                               N_("The program has been asked to end, and will be made to if it does not.") },
                   };
 
+static const Status *
+get_status (const SstScene *scene)
+{
+  static const Status capturing = { N_("Capturing…"), "content-loading-symbolic",
+      N_("Capturing…"),
+          N_("Waiting for the program’s next frame. If it draws only when it has to, resize its window.") };
+
+  return sst_debugger_get_capturing (scene->debugger) ? &capturing : &states[scene->state];
+}
+
 static char *
 dup_name (SstWindow *self)
 {
@@ -60,8 +72,7 @@ dup_name (SstWindow *self)
 static void
 show_title (SstWindow *self, const SstScene *scene)
 {
-  const char *state =
-      sst_debugger_get_capturing (self->debugger) ? _("Capturing…") : _(states[scene->state].subtitle);
+  const char *state = _(get_status (scene)->subtitle);
   g_autofree char *name = dup_name (self);
   g_autofree char *title = g_strconcat (sst_window_has_unsaved_capture (self) ? "• " : "", name, NULL);
   g_autofree char *subtitle = NULL;
@@ -101,14 +112,16 @@ show_replay_check (SstWindow *self, SstSession *session)
 }
 
 static void
-show_program (SstWindow *self, SstProgramState state)
+show_program (SstWindow *self, const SstScene *scene)
 {
-  gboolean can_pause = state == SST_PROGRAM_STARTING || state == SST_PROGRAM_RUNNING;
+  const Status *status = get_status (scene);
+  gboolean can_pause = scene->state == SST_PROGRAM_STARTING || scene->state == SST_PROGRAM_RUNNING;
+  const char *offer = scene->state == SST_PROGRAM_NONE ? "run" : "capture";
 
-  g_object_set (self->program_status, "icon-name", states[state].icon, "title",
-                _(states[state].title), "description", _(states[state].description), NULL);
-  gtk_widget_set_visible (self->status_capture, state != SST_PROGRAM_NONE);
-  gtk_widget_set_visible (self->status_run, state == SST_PROGRAM_NONE);
+  g_object_set (self->program_status, "icon-name", status->icon, "title",
+                _(status->title), "description", _(status->description), NULL);
+  gtk_stack_set_visible_child_name (self->offers,
+                                    sst_debugger_get_capturing (self->debugger) ? "cancel" : offer);
   gtk_widget_set_visible (self->pause_button, can_pause);
   gtk_widget_set_visible (self->run_button, !can_pause);
 }
@@ -135,7 +148,7 @@ sst_window_refresh (SstWindow *self)
   if (has_frame)
     show_replay_check (self, scene->session);
   show_title (self, scene);
-  show_program (self, scene->state);
+  show_program (self, scene);
   sst_window_update_actions (self);
 }
 
@@ -248,8 +261,7 @@ sst_window_class_init (SstWindowClass *class)
   gtk_widget_class_bind_template_child (widget_class, SstWindow, inspector);
   gtk_widget_class_bind_template_child (widget_class, SstWindow, calls_panel);
   gtk_widget_class_bind_template_child (widget_class, SstWindow, output_panel);
-  gtk_widget_class_bind_template_child (widget_class, SstWindow, status_capture);
-  gtk_widget_class_bind_template_child (widget_class, SstWindow, status_run);
+  gtk_widget_class_bind_template_child (widget_class, SstWindow, offers);
   gtk_widget_class_bind_template_child (widget_class, SstWindow, rows);
   gtk_widget_class_bind_template_child (widget_class, SstWindow, bottom_tabs);
   gtk_widget_class_bind_template_callback (widget_class, on_message_dismissed);

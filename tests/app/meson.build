@@ -1,6 +1,6 @@
 ui_deps = [app_dep, test_support_dep, dependency('gtk4-x11')]
 ui_lib = static_library('sst-ui', 'sst-ui.c', dependencies: [debugger_dep, editor_dep, test_support_dep])
-ui_needs = [app_exe, example_exe, example_files, hook_targets, worker_exe]
+ui_needs = [app_exe, example_exe, example_files, hook_targets, scene_exe, worker_exe]
 
 test('window',
   executable('test-window', 'test-window.c', dependencies: ui_deps, link_with: ui_lib),

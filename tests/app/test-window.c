@@ -182,7 +182,7 @@ test_image_and_vertices (void)
   sst_ui_click (sst_ui_wait (window, GTK_TYPE_LABEL, "0  glClear"));
   sst_ui_see (window, "No Shaders");
   sst_test_wait_until (!sst_debugger_get_busy (sst_window_get_scene (window)->debugger));
-  sst_ui_click_pixel (window, 20, 20);
+  sst_ui_click_pixel (window, 10, 20);
   sst_ui_see (window, "No Trace");
   g_assert_null (sst_ui_find (window, GTK_TYPE_LABEL, "Locals"));
 
@@ -190,6 +190,54 @@ test_image_and_vertices (void)
   sst_ui_keys (window, "ctrl+o");
   sst_ui_press (sst_ui_wait (NULL, ADW_TYPE_MESSAGE_DIALOG, "Save the Captured Frame?"), "Cancel");
   sst_ui_see (window, "4  Rings");
+  sst_ui_close (window, "Discard");
+}
+
+/* CRLF, Latin-1, markup, a warning and no last newline. */
+static const char awkward_shader[] = "#version 330\r\n"
+                                     "#extension GL_NO_such : warn\r\n"
+                                     "out vec4 colour; // caf\xe9 <b>&amp;\r\n"
+                                     "void main() {\r\n"
+                                     "  vec2 sum = vec2(0);\r\n"
+                                     "  for (int i = 0; i < int(gl_FragCoord.x); i++)\r\n"
+                                     "    sum += 0.25;\r\n"
+                                     "  colour = vec4(sum, 0, 1);\r\n"
+                                     "}";
+
+static void
+test_problems (void)
+{
+  g_autoptr (SstTestFolder) folder = sst_test_folder_new ();
+  g_autofree char *program = sst_test_built ("tests/support/scene");
+  const char *vertex = sst_test_folder_write (
+      folder, "a.vert",
+      "#version 330\nin vec2 position;\nvoid main() { gl_Position = vec4(position, 0, 1); }", -1);
+  const char *fragment = sst_test_folder_write (folder, "a.frag", awkward_shader, -1);
+  SstWindow *window = sst_ui_open (program, "--frames", "0", vertex, fragment, NULL);
+  GtkTextBuffer *buffer;
+  GtkTextIter cursor;
+
+  sst_ui_see (window, "Ready to Capture");
+  sst_ui_keys (window, "F12");
+  sst_ui_click_pixel (window, 4, 4);
+  sst_test_wait_until (stands_at (window, "vec2 sum"));
+  sst_ui_see (window, "*// café <b>&amp;*");
+
+  /* An expanded row stays so from step to step, and in the next trace. */
+  sst_ui_click (sst_ui_wait (panel (window, sst_variables_panel_get_type ()), GTK_TYPE_LABEL, "gl_FragCoord"));
+  sst_ui_keys (window, "Return");
+  step (window, "F10 F10 F10", "sum +=");
+  see_variable (window, "float x = 4.5");
+  sst_ui_click_pixel (window, 8, 8);
+  see_variable (window, "float x = 8.5");
+
+  show_tab (window, "Problems (*)");
+  sst_ui_click (sst_ui_wait (window, GTK_TYPE_LABEL, "Fragment shader, line 2: *GL_NO_such*"));
+  buffer = gtk_text_view_get_buffer (panel (window, SST_TYPE_SOURCE_VIEW));
+  gtk_text_buffer_get_iter_at_mark (buffer, &cursor, gtk_text_buffer_get_insert (buffer));
+  g_assert_cmpint (gtk_text_iter_get_line (&cursor) + 1, ==, 2);
+  g_assert_true (gtk_text_iter_has_tag (
+      &cursor, gtk_text_tag_table_lookup (gtk_text_buffer_get_tag_table (buffer), "sst-mark-warning")));
   sst_ui_close (window, "Discard");
 }
 
@@ -303,5 +351,6 @@ main (int argc, char **argv)
   g_test_add_func ("/window/pause", test_pause);
   g_test_add_func ("/window/pixel", test_pixel);
   g_test_add_func ("/window/image-and-vertices", test_image_and_vertices);
+  g_test_add_func ("/window/problems", test_problems);
   return g_test_run ();
 }
