@@ -25,9 +25,10 @@ typedef struct
   guint id;
   GHashTable *compiled_texts; /* Shaders that got new source after their last compile: the old text. */
   GHashTable *linked_texts;   /* Programs: a GPtrArray of SstSource. */
-  GHashTable *egl_images;     /* The textures and renderbuffers that show one, by sst_object_key (). */
-  GHashTable *views;          /* Textures: the name of the one that owns their storage. */
-  GHashTable *lists;          /* SstList */
+  GHashTable
+      *egl_images;   /* The textures and renderbuffers that show one, by sst_object_key (), to an SstLevel. */
+  GHashTable *views; /* Textures: the name of the one that owns their storage. */
+  GHashTable *lists; /* SstList */
 } SstShareGroup;
 
 typedef struct
@@ -67,6 +68,11 @@ struct _SstContext
   SstFeatures *features;
   SstStateAccess *access;
   SstTexels *texels;
+
+  const SstReaderFuncs *reader;
+  gpointer reader_state;
+  SstFeatures *reader_features;
+  SstTexels *reader_texels;
 
   GArray *errors; /* Taken from the driver, and still owed to the program. */
   guint private_depth;
@@ -167,6 +173,18 @@ void sst_private_end (SstContext *self);
 
 /* Makes the program's call from within such a bracket. Returns FALSE if GL refused it. */
 gboolean sst_forward (SstInvocation *self);
+
+/* The way to read the context's shared objects, for as long as this, a g_auto, stays in scope. `stay` says
+ * that the program's own context will do in any version, as it must for a window. */
+typedef struct
+{
+  SstTexels *texels;
+  SstContext *left; /* The program's context, if another is current meanwhile. */
+} SstReading;
+
+SstReading sst_reading_begin (SstInvocation *self, gboolean stay);
+void sst_reading_end (SstReading *self);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (SstReading, sst_reading_end)
 
 SstHandler sst_on_get_error;
 

@@ -20,7 +20,15 @@ typedef struct
 /* One of the program's contexts, with what cannot be queried later. Making and freeing it need no GL. */
 typedef struct _SstContext SstContext;
 
-SstContext *sst_context_new (SstContext *share);
+/* Switches to a desktop context that shares the current one's objects, and back. `state` starts as NULL. */
+typedef struct
+{
+  gboolean (*enter) (gpointer *state);
+  void (*leave) (gpointer state);
+  GDestroyNotify destroy;
+} SstReaderFuncs;
+
+SstContext *sst_context_new (SstContext *share, const SstReaderFuncs *reader);
 void sst_context_free (SstContext *self);
 void sst_context_set_surfaces (SstContext *self, const SstSurface *draw, const SstSurface *read);
 

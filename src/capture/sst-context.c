@@ -1,6 +1,10 @@
 /* A context of the program's: the way of each call to its handler, and the errors that the program is owed.
  */
 
+#include "config.h"
+
+#include <glib/gi18n-lib.h>
+
 #include "capture/sst-capture-private.h"
 
 static guint last_id;
@@ -13,7 +17,7 @@ new_share_group (void)
   share->id = ++last_id;
   share->compiled_texts = g_hash_table_new_full (NULL, NULL, NULL, g_free);
   share->linked_texts = g_hash_table_new_full (NULL, NULL, NULL, (GDestroyNotify) g_ptr_array_unref);
-  share->egl_images = g_hash_table_new (NULL, NULL);
+  share->egl_images = g_hash_table_new_full (NULL, NULL, NULL, g_free);
   share->views = g_hash_table_new (NULL, NULL);
   share->lists = g_hash_table_new_full (NULL, NULL, NULL, (GDestroyNotify) sst_list_free);
   return share;
@@ -32,12 +36,13 @@ clear_share_group (gpointer data)
 }
 
 SstContext *
-sst_context_new (SstContext *share)
+sst_context_new (SstContext *share, const SstReaderFuncs *reader)
 {
   SstContext *self = g_new0 (SstContext, 1);
 
   self->id = ++last_id;
   self->share = share != NULL ? g_rc_box_acquire (share->share) : new_share_group ();
+  self->reader = reader;
   sst_orphans_init (&self->orphans);
   self->errors = g_array_new (FALSE, FALSE, sizeof (GLenum));
   return self;
@@ -52,6 +57,10 @@ sst_context_free (SstContext *self)
   g_clear_pointer (&self->access, sst_state_access_free);
   g_clear_pointer (&self->features, sst_features_free);
   g_rc_box_release_full (self->share, clear_share_group);
+  g_clear_pointer (&self->reader_texels, sst_texels_free);
+  g_clear_pointer (&self->reader_features, sst_features_free);
+  if (self->reader_state != NULL)
+    self->reader->destroy (self->reader_state);
   sst_orphans_clear (&self->orphans);
   g_array_unref (self->errors);
   g_free (self);
@@ -191,6 +200,39 @@ sst_forward (SstInvocation *self)
   refused = put_errors_aside (self->context);
   hush (self->context);
   return !refused;
+}
+
+SstReading
+sst_reading_begin (SstInvocation *self, gboolean stay)
+{
+  SstContext *context = self->context;
+  SstReading reading = { context->texels };
+
+  if (!stay && !sst_has (self, 10, 31, NULL))
+    {
+      /* The other context sees only what has finished. */
+      glFinish ();
+      if (context->reader->enter (&context->reader_state))
+        reading.left = context;
+      else
+        sst_add_gap (self, _("Textures cannot be read on this driver: it has neither OpenGL ES 3.1 nor a desktop context to share them with."));
+    }
+  if (reading.left != NULL && context->reader_texels == NULL)
+    {
+      context->reader_features = sst_features_new ();
+      context->reader_texels = sst_texels_new (context->reader_features);
+    }
+  if (reading.left != NULL)
+    reading.texels = context->reader_texels;
+  sst_gl_drop_errors ();
+  return reading;
+}
+
+void
+sst_reading_end (SstReading *self)
+{
+  if (self->left != NULL)
+    self->left->reader->leave (self->left->reader_state);
 }
 
 static gboolean

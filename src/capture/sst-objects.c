@@ -182,12 +182,15 @@ sst_read_memory (SstInvocation *self, guint name, gsize offset, gsize size)
 
   if (data == NULL)
     return NULL;
-  sst_gl_drop_errors ();
   if (name == 0)
     memcpy (data, (const void *) offset, size);
-  else if (!glIsBuffer (name) ||
-           !sst_texels_read_buffer (self->context->texels, name, offset, size, data, NULL))
-    return NULL;
+  else
+    {
+      g_auto (SstReading) reading = sst_reading_begin (self, sst_has (self, 10, 30, NULL));
+
+      if (!glIsBuffer (name) || !sst_texels_read_buffer (reading.texels, name, offset, size, data, NULL))
+        return NULL;
+    }
   return g_steal_pointer (&data);
 }
 
@@ -286,6 +289,7 @@ typedef struct
 {
   guint name;
   gboolean is_copy;
+  SstReading reading;
 } Readable;
 
 static Readable
@@ -297,13 +301,14 @@ make_readable (SstInvocation *self, SstObject *object)
   if (orphan != NULL)
     readable.name = sst_attached_copy_picture (self->context->features, &orphan->shape, orphan->framebuffer,
                                                orphan->point);
-  sst_gl_drop_errors ();
+  readable.reading = sst_reading_begin (self, object->kind == SST_RESOURCE_WINDOW);
   return readable;
 }
 
 static void
 clear_readable (Readable *readable)
 {
+  sst_reading_end (&readable->reading);
   if (readable->is_copy)
     glDeleteRenderbuffers (1, &readable->name);
 }
@@ -334,12 +339,15 @@ read_region (SstInvocation *self, SstObject *object, SstRegion region, SstAspect
   region.depth = MIN (region.depth, level->depth - region.z);
 
   readable = make_readable (self, object);
-  bytes = sst_texels_read (self->context->texels, object->shape, readable.name, &region, &encoding, &error);
+  bytes = sst_texels_read (readable.reading.texels, object->shape, readable.name, &region, &encoding, &error);
   if (bytes == NULL)
     sst_add_gap (self, error->message);
   else
-    add_update (self->capture, object->resource, &region, encoding,
-                sst_frame_add_bytes (self->capture->frame, bytes));
+    add_update (self->capture,
+                object->target == GL_TEXTURE_EXTERNAL_OES
+                    ? edit_resource (self->capture, object->resource)->parent
+                    : object->resource,
+                &region, encoding, sst_frame_add_bytes (self->capture->frame, bytes));
 }
 
 SstImage *
@@ -347,7 +355,7 @@ sst_object_read_image (SstInvocation *self, SstObject *object, const SstAttachme
 {
   g_auto (Readable) readable = make_readable (self, object);
 
-  return sst_texels_read_image (self->context->texels, object->shape, readable.name, picture->level,
+  return sst_texels_read_image (readable.reading.texels, object->shape, readable.name, picture->level,
                                 picture->layer, error);
 }
 
@@ -379,9 +387,19 @@ describe (SstInvocation *self, SstObject *object, SstShape *shape)
 {
   const SstSurface *surface =
       object->name == self->context->draw.id ? &self->context->draw : &self->context->read;
+  const SstLevel *external =
+      g_hash_table_lookup (self->context->share->egl_images, sst_object_key (object->kind, object->name));
   guint width = 0, height = 0;
 
   memset (shape, 0, sizeof *shape);
+  if (object->target == GL_TEXTURE_EXTERNAL_OES && external != NULL)
+    {
+      shape->target = object->target;
+      shape->levels[0] = *external;
+      if (shape->levels[0].format == 0)
+        sst_add_gap (self, _("It uses an external texture that cannot be read: planar video, or one on OpenGL ES before 3.1."));
+      return;
+    }
   if (object->orphan != NULL)
     {
       *shape = object->orphan->shape;
@@ -389,7 +407,9 @@ describe (SstInvocation *self, SstObject *object, SstShape *shape)
     }
   if (object->kind != SST_RESOURCE_WINDOW)
     {
-      sst_texels_describe (self->context->texels, object->target, object->name, shape);
+      g_auto (SstReading) reading = sst_reading_begin (self, FALSE);
+
+      sst_texels_describe (reading.texels, object->target, object->name, shape);
       return;
     }
   surface->get_size (surface->id, surface->user_data, &width, &height);
@@ -448,6 +468,17 @@ find_parent (SstInvocation *self, SstObject *texture, SstResource *resource)
   return TRUE;
 }
 
+/* An external texture cannot be filled, so its contents go to a plain one that replay shares with it. */
+static guint32
+add_backing (SstFrame *frame, SstShape shape)
+{
+  shape.target = GL_TEXTURE_2D;
+  shape.immutable = TRUE;
+  return sst_frame_add_resource (
+      frame,
+      &(SstResource){ SST_RESOURCE_TEXTURE, .shape = sst_frame_add_data (frame, &shape, sizeof shape) });
+}
+
 static void
 define_picture (SstInvocation *self, SstObject *object)
 {
@@ -467,6 +498,8 @@ define_picture (SstInvocation *self, SstObject *object)
 
   resource.shape = sst_frame_add_data (frame, &shape, sizeof shape);
   old = sst_frame_get_resource (frame, object->resource);
+  if (object->target == GL_TEXTURE_EXTERNAL_OES)
+    resource.parent = old != NULL && old->shape == resource.shape ? old->parent : add_backing (frame, shape);
   if (old != NULL && old->shape == resource.shape && old->parent == resource.parent &&
       old->first == resource.first && old->size == resource.size)
     return;
@@ -509,6 +542,7 @@ sst_object_use (SstInvocation *self, SstObject *object)
     return 0;
 
   if (sst_frame_get_resource (self->capture->frame, object->resource)->parent == 0 ||
+      object->target == GL_TEXTURE_EXTERNAL_OES ||
       (object->parent != NULL && object->parent->deleted && object->dirty->len > 0))
     read_picture (self, object);
   object->redefined = object->all_dirty = FALSE;

@@ -106,6 +106,25 @@ sst_on_renderbuffer_define (SstInvocation *self)
   write_picture (self, sst_object_find (self, SST_RESOURCE_RENDERBUFFER, name, 0), TRUE);
 }
 
+/* No query takes an external texture, so the image is asked through a plain one. Planar video has no such
+ * form. */
+static SstLevel
+describe_image (SstInvocation *self, void *image)
+{
+  SstShape shape = { 0 };
+  guint name;
+
+  glGenTextures (1, &name);
+  {
+    g_auto (SstTextureBound) before = sst_texture_borrow (GL_TEXTURE_2D, name);
+
+    glEGLImageTargetTexture2DOES (GL_TEXTURE_2D, image);
+    sst_texels_describe (self->context->texels, GL_TEXTURE_2D, name, &shape);
+  }
+  glDeleteTextures (1, &name);
+  return shape.levels[0];
+}
+
 void
 sst_on_egl_image (SstInvocation *self)
 {
@@ -113,9 +132,13 @@ sst_on_egl_image (SstInvocation *self)
   GLenum binding = is_texture ? sst_texture_target_get_binding (sst_argument (self, "target", 0))
                               : GL_RENDERBUFFER_BINDING;
   guint name = sst_argument (self, "texture", binding != 0 ? sst_gl_get_int (binding) : 0);
+  SstLevel level = { 0 };
 
-  g_hash_table_add (self->context->share->egl_images,
-                    sst_object_key (is_texture ? SST_RESOURCE_TEXTURE : SST_RESOURCE_RENDERBUFFER, name));
+  if (binding == GL_TEXTURE_BINDING_EXTERNAL_OES)
+    level = describe_image (self, (void *) sst_argument (self, "image", 0));
+  g_hash_table_insert (self->context->share->egl_images,
+                       sst_object_key (is_texture ? SST_RESOURCE_TEXTURE : SST_RESOURCE_RENDERBUFFER, name),
+                       g_memdup2 (&level, sizeof level));
   if (self->capture == NULL)
     sst_forward (self);
   else

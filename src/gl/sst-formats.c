@@ -20,6 +20,11 @@
   ROW (LUMINANCE##suffix, LUMINANCE, type, (n) / 8, number, n, 0, 0, 0, SST_FORMAT_LUMINANCE), \
   ROW (both, LUMINANCE_ALPHA, type, (n) / 4, number, n, 0, 0, n, SST_FORMAT_LUMINANCE), \
   ROW (INTENSITY##suffix, RED, type, (n) / 8, number, n, 0, 0, 0, SST_FORMAT_INTENSITY)
+#define LEGACY_INTEGER_ROWS(suffix, type, n, number) \
+  ROW (ALPHA##suffix##_EXT, ALPHA_INTEGER, type, (n) / 8, number, 0, 0, 0, n, 0), \
+  ROW (LUMINANCE##suffix##_EXT, LUMINANCE_INTEGER_EXT, type, (n) / 8, number, n, 0, 0, 0, SST_FORMAT_LUMINANCE), \
+  ROW (LUMINANCE_ALPHA##suffix##_EXT, LUMINANCE_ALPHA_INTEGER_EXT, type, (n) / 4, number, n, 0, 0, n, SST_FORMAT_LUMINANCE), \
+  ROW (INTENSITY##suffix##_EXT, RED_INTEGER, type, (n) / 8, number, n, 0, 0, 0, SST_FORMAT_INTENSITY)
 #define DEPTH_ROW(name, format, type, size, number, depth, stencil) \
   ROW (name, format, type, size, number, depth, stencil, 0, 0, SST_FORMAT_DEPTH_STENCIL)
 #define BLOCK_ROW(name, size, width, height, number, n, flags) \
@@ -66,6 +71,12 @@ static const SstFormat formats[] = {
   LEGACY_ROWS (16_SNORM, LUMINANCE16_ALPHA16_SNORM, SHORT, 16, SNORM),
   LEGACY_ROWS (16F_ARB, LUMINANCE_ALPHA16F_ARB, HALF_FLOAT, 16, FLOAT),
   LEGACY_ROWS (32F_ARB, LUMINANCE_ALPHA32F_ARB, FLOAT, 32, FLOAT),
+  LEGACY_INTEGER_ROWS (8I, BYTE, 8, INT),
+  LEGACY_INTEGER_ROWS (16I, SHORT, 16, INT),
+  LEGACY_INTEGER_ROWS (32I, INT, 32, INT),
+  LEGACY_INTEGER_ROWS (8UI, UNSIGNED_BYTE, 8, UINT),
+  LEGACY_INTEGER_ROWS (16UI, UNSIGNED_SHORT, 16, UINT),
+  LEGACY_INTEGER_ROWS (32UI, UNSIGNED_INT, 32, UINT),
   ROW (SLUMINANCE8, LUMINANCE, UNSIGNED_BYTE, 1, UNORM, 8, 0, 0, 0, SST_FORMAT_LUMINANCE | SST_FORMAT_SRGB),
   ROW (SLUMINANCE8_ALPHA8, LUMINANCE_ALPHA, UNSIGNED_BYTE, 2, UNORM, 8, 0, 0, 8,
        SST_FORMAT_LUMINANCE | SST_FORMAT_SRGB),

@@ -41,7 +41,7 @@ link_fetch (const SstFeatures *features, guint target, SstNumber number, GError 
   const char *prefix = number == SST_NUMBER_INT ? "i" : number == SST_NUMBER_UINT ? "u" : "";
   const char *es_version = features->version >= 32 ? "320 es" : "310 es";
   g_autofree char *text = g_strdup_printf (
-      "#version %s\n"
+      "#version %s\n%s"
       "layout (local_size_x = %d, local_size_y = %d) in;\n"
       "uniform highp %ssampler%s source;\n"
       "layout (location = 1) uniform ivec4 start;\n"
@@ -57,8 +57,10 @@ link_fetch (const SstFeatures *features, guint target, SstNumber number, GError 
       "  ivec3 p = start.xyz + ivec3 (i, 0);\n"
       "  if (i.x < size.x && i.y < size.y) texels[i.y * size.x + i.x] = %s;\n"
       "}\n",
-      features->api == SST_API_ES ? es_version : "430", GROUP_SIZE, GROUP_SIZE, prefix,
-      sst_target_find (target)->sampler, prefix, get_fetch_expression (target));
+      features->api == SST_API_ES ? es_version : "430",
+      target == GL_TEXTURE_EXTERNAL_OES ? "#extension GL_OES_EGL_image_external_essl3 : require\n" : "",
+      GROUP_SIZE, GROUP_SIZE, prefix, sst_target_find (target)->sampler, prefix,
+      get_fetch_expression (target));
 
   return sst_texels_link ((guint[]){ GL_COMPUTE_SHADER }, (const char *[]){ text, NULL }, error);
 }

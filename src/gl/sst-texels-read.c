@@ -191,6 +191,8 @@ read_plane (SstTexels *self, const SstBox *box, guint8 *data, GError **error)
   gboolean resolves = box->shape->samples > 0 && box->shape->target != GL_FRAMEBUFFER_DEFAULT;
   gsize layer_size = get_size (box, box->format) / box->region.depth;
 
+  if (box->shape->target == GL_TEXTURE_EXTERNAL_OES)
+    return sst_texels_fetch (self, box, box->format, data, error);
   if (has_get_image (self->features, box->shape))
     {
       get_image (self->features, box, box->format, data);

@@ -146,9 +146,7 @@ sst_texels_check (const SstBox *box, GError **error)
 
   if (code == GL_NO_ERROR)
     return TRUE;
-  /* A lost context reports its error for ever. */
-  for (guint i = 0; i < 8 && glGetError () != GL_NO_ERROR; i++)
-    continue;
+  sst_gl_drop_errors ();
   g_set_error (error, SST_ERROR, SST_ERROR_UNSUPPORTED,
                _("The driver gave error 0x%04x for an image of target 0x%04x and format 0x%04x"), code,
                   box->shape->target, box->format->internal);

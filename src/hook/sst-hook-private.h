@@ -78,6 +78,10 @@ gboolean sst_greeting_wants_all (void);
 gboolean sst_greeting_hold (const SstCall *call);
 gboolean sst_greeting_take_clear (SstCall *clear);
 
+/* sst-reader.c */
+
+extern const SstReaderFuncs sst_reader_funcs;
+
 /* sst-surface.c */
 
 typedef struct

@@ -52,7 +52,7 @@ add_context (const SstCall *call, void *handle, const Context *share)
 {
   Context *context = g_new0 (Context, 1);
 
-  context->tracked = sst_context_new (share != NULL ? share->tracked : NULL);
+  context->tracked = sst_context_new (share != NULL ? share->tracked : NULL, &sst_reader_funcs);
   context->handle = handle;
   context->is_egl = is_egl (call);
   context->display = call->arguments[0].p;

@@ -284,3 +284,22 @@ sst_egl_use_surfaces (SstEgl *self, gpointer draw, gpointer read)
       glBindFramebuffer (GL_READ_FRAMEBUFFER, framebuffers[1]);
     }
 }
+
+gboolean
+sst_egl_share_texture (SstEgl *self, guint texture, GError **error)
+{
+  static const EGLAttrib preserved[] = { EGL_IMAGE_PRESERVED, EGL_TRUE, EGL_NONE };
+  EGLImage image =
+      eglCreateImage (self->display, self->context, EGL_GL_TEXTURE_2D, GUINT_TO_POINTER (texture), preserved);
+
+  if (image != EGL_NO_IMAGE)
+    {
+      glEGLImageTargetTexture2DOES (GL_TEXTURE_EXTERNAL_OES, image);
+      eglDestroyImage (self->display, image);
+    }
+  if (image != EGL_NO_IMAGE && glGetError () == GL_NO_ERROR)
+    return TRUE;
+  g_set_error_literal (error, SST_ERROR, SST_ERROR_UNSUPPORTED,
+                       _("The driver cannot make an external texture."));
+  return FALSE;
+}

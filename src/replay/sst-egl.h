@@ -15,6 +15,9 @@ void sst_egl_free (SstEgl *self);
 /* Returns a pbuffer of the window's size and configuration, which `self` owns, or NULL. */
 gpointer sst_egl_add_surface (SstEgl *self, const SstShape *window, GError **error);
 
+/* Makes the bound external texture show a 2D texture. */
+gboolean sst_egl_share_texture (SstEgl *self, guint texture, GError **error);
+
 /* Either surface may be NULL, when it does not matter. */
 void sst_egl_use_surfaces (SstEgl *self, gpointer draw, gpointer read);
 

@@ -128,6 +128,11 @@ make_view (
     return FALSE;
 
   glGenTextures (1, &stand_in->name);
+  if (shape->target == GL_TEXTURE_EXTERNAL_OES)
+    {
+      glBindTexture (shape->target, stand_in->name);
+      return sst_egl_share_texture (self->egl, parent->name, error);
+    }
   if (shape->target == GL_TEXTURE_BUFFER)
     {
       glBindTexture (GL_TEXTURE_BUFFER, stand_in->name);

@@ -356,6 +356,55 @@ egl_image (int frame)
     }
 }
 
+static void
+external (int frame)
+{
+  if (frame == 1)
+    {
+      GLuint source = make_texture (12, 1), texture;
+
+      use_program (
+          NULL,
+          "#extension GL_OES_EGL_image_external_essl3 : require\n"
+          "in vec2 uv; uniform samplerExternalOES t; out vec4 c; void main () { c = texture (t, uv); }");
+      glGenTextures (1, &texture);
+      glBindTexture (GL_TEXTURE_EXTERNAL_OES, texture);
+      glEGLImageTargetTexture2DOES (GL_TEXTURE_EXTERNAL_OES, make_egl_image (source));
+    }
+  quarter (0);
+  glTexSubImage2D (GL_TEXTURE_2D, 0, 2, 2, 5, 5, GL_RGBA, GL_UNSIGNED_BYTE, get_noise (frame));
+  quarter (1);
+}
+
+/* On a driver that stops at ES 2.0. */
+static void
+oldest_es (int frame)
+{
+  static GLuint textures[2], framebuffer;
+
+  if (frame == 1)
+    {
+      use_program (
+          "attribute vec2 p; varying vec2 uv; void main () { uv = p; gl_Position = vec4 (p * 2.0 - 1.0, 0, "
+          "1); }",
+          "varying vec2 uv; uniform sampler2D t; void main () { gl_FragColor = texture2D (t, uv * 0.9); }");
+      make_buffer (GL_ARRAY_BUFFER, 6, (const GLubyte[]){ 0, 0, 2, 0, 0, 2 });
+      glVertexAttribPointer (0, 2, GL_UNSIGNED_BYTE, GL_FALSE, 0, NULL);
+      glEnableVertexAttribArray (0);
+      textures[0] = make_texture (SIZE, 1);
+      framebuffer = make_framebuffer (textures[0]);
+      textures[1] = make_texture (1, 2);
+    }
+  glBindFramebuffer (GL_FRAMEBUFFER, framebuffer);
+  glBindTexture (GL_TEXTURE_2D, textures[1]);
+  glTexImage2D (GL_TEXTURE_2D, 0, GL_LUMINANCE_ALPHA, 4, 4, 0, GL_LUMINANCE_ALPHA, GL_UNSIGNED_BYTE,
+                get_noise (frame));
+  quarter (frame);
+  glBindFramebuffer (GL_FRAMEBUFFER, 0);
+  glBindTexture (GL_TEXTURE_2D, textures[0]);
+  quarter (0);
+}
+
 #define BOTH(name, draw, kinds)                                                                              \
   { name, CORE, draw, kinds }, { name "-es", ES, draw, kinds }
 
@@ -369,6 +418,8 @@ const Scene modern_scenes[] = {
   BOTH ("two-targets", two_targets, "db"),
   BOTH ("orphans", orphans, "db"),
   BOTH ("egl-image", egl_image, "dddddddd"),
+  { "external", ES, external, "dd" },
+  { "oldest-es", ES2, oldest_es, "dd" },
   { "feedback", CORE, feedback, "cdd" },
   { "draw-ids", CORE, draw_ids, "cddd" },
   { "conditions", CORE, conditions, "cddd" },

@@ -19,12 +19,14 @@ get_noise (guint32 seed)
 GLuint
 compile (GLenum type, const char *text)
 {
-  static const char *const headers[] = { "#version 130\n", "#version 450 core\n",
-                                         "#version 310 es\nprecision highp float;\n" };
-  const char *strings[] = { headers[api], text };
+  static const char *const versions[] = { "#version 130\n", "#version 450 core\n", "#version 310 es\n",
+                                          "#version 100\n" };
+  const char *body = g_str_has_prefix (text, "#extension") ? strchr (text, '\n') + 1 : text;
+  g_autofree char *whole =
+      g_strdup_printf ("%s%.*sprecision highp float;\n%s", versions[api], (int) (body - text), text, body);
   GLuint shader = glCreateShader (type);
 
-  glShaderSource (shader, 2, strings, NULL);
+  glShaderSource (shader, 1, (const char **) &whole, NULL);
   glCompileShader (shader);
   return shader;
 }
@@ -129,8 +131,9 @@ run (const Scene *scene)
                             EGL_STENCIL_SIZE,
                             8,
                             EGL_NONE };
-  const EGLint version[] = { EGL_CONTEXT_MAJOR_VERSION, scene->api == COMPAT ? 2 : 3,
-                             EGL_CONTEXT_MINOR_VERSION, scene->api == CORE ? 3 : 1, EGL_NONE };
+  const EGLint version[] = { EGL_CONTEXT_MAJOR_VERSION, scene->api == COMPAT || scene->api == ES2 ? 2 : 3,
+                             EGL_CONTEXT_MINOR_VERSION, scene->api == CORE ? 3 : scene->api != ES2,
+                             EGL_NONE };
   EGLDisplay display = eglGetPlatformDisplayEXT (EGL_PLATFORM_SURFACELESS_MESA, NULL, NULL);
   EGLSurface surface;
   EGLConfig config;
@@ -138,8 +141,10 @@ run (const Scene *scene)
   GLuint array;
 
   api = scene->api;
+  if (api == ES2)
+    g_setenv ("MESA_GLES_VERSION_OVERRIDE", "2.0", TRUE);
   eglInitialize (display, NULL, NULL);
-  eglBindAPI (api == ES ? EGL_OPENGL_ES_API : EGL_OPENGL_API);
+  eglBindAPI (api >= ES ? EGL_OPENGL_ES_API : EGL_OPENGL_API);
   eglChooseConfig (display, wanted, &config, 1, &count);
   surface = eglCreatePbufferSurface (display, config,
                                      (const EGLint[]){ EGL_WIDTH, SIZE, EGL_HEIGHT, SIZE, EGL_NONE });
@@ -148,8 +153,11 @@ run (const Scene *scene)
     g_error ("No context");
   glDebugMessageCallback (print_message, NULL);
   glEnable (GL_DEBUG_OUTPUT);
-  glGenVertexArrays (1, &array);
-  glBindVertexArray (api == CORE ? array : 0);
+  if (api == CORE)
+    {
+      glGenVertexArrays (1, &array);
+      glBindVertexArray (array);
+    }
   glClear (GL_COLOR_BUFFER_BIT | GL_DEPTH_BUFFER_BIT | GL_STENCIL_BUFFER_BIT);
 
   for (int frame = 1; frame <= 3; frame++)

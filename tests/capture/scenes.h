@@ -13,6 +13,7 @@ typedef enum
   COMPAT,
   CORE,
   ES,
+  ES2,
 } Api;
 
 typedef struct
