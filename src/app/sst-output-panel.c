@@ -1,7 +1,7 @@
 #include "app/sst-panels.h"
 
-/* Characters. The oldest go first, since a program can print for ever. */
-#define MAX_OUTPUT (256 * 1024)
+/* Characters. The older half goes when there are more, since a program can print for ever. */
+#define MAX_OUTPUT (512 * 1024)
 
 struct _SstOutputPanel
 {
@@ -26,8 +26,14 @@ on_output (SstOutputPanel *self, const char *text)
   if (gtk_text_buffer_get_char_count (buffer) > MAX_OUTPUT)
     {
       gtk_text_buffer_get_start_iter (buffer, &start);
-      gtk_text_buffer_get_iter_at_offset (buffer, &end, gtk_text_buffer_get_char_count (buffer) - MAX_OUTPUT);
+      gtk_text_buffer_get_iter_at_offset (buffer, &end,
+                                          gtk_text_buffer_get_char_count (buffer) - MAX_OUTPUT / 2);
       gtk_text_buffer_delete (buffer, &start, &end);
+
+      /* The place that the user had is gone. */
+      gtk_text_buffer_get_end_iter (buffer, &end);
+      gtk_text_buffer_place_cursor (buffer, &end);
+      gtk_text_view_scroll_mark_onscreen (self->view, gtk_text_buffer_get_insert (buffer));
     }
   gtk_stack_set_visible_child_name (self->pages, "text");
 }

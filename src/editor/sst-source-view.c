@@ -415,7 +415,9 @@ sst_source_view_add_diagnostic (SstSourceView *self, const SstDiagnostic *diagno
   const char *name = marks[diagnostic->severity].name;
   GtkTextIter start = iter_at (self, diagnostic->line, diagnostic->column);
   GtkTextIter end = iter_at (self, diagnostic->line, diagnostic->column + MAX (diagnostic->length, 1));
-  GtkSourceMark *mark = gtk_source_buffer_create_source_mark (get_buffer (self), NULL, name, &start);
+  /* The gutter shows only marks at the start of a line. */
+  GtkTextIter line = iter_at (self, diagnostic->line, 1);
+  GtkSourceMark *mark = gtk_source_buffer_create_source_mark (get_buffer (self), NULL, name, &line);
 
   g_object_set_data_full (G_OBJECT (mark), MESSAGE_KEY, g_utf8_make_valid (diagnostic->message, -1), g_free);
   gtk_text_buffer_apply_tag_by_name (GTK_TEXT_BUFFER (get_buffer (self)), name, &start, &end);

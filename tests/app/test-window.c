@@ -204,27 +204,58 @@ static const char awkward_shader[] = "#version 330\r\n"
                                      "  colour = vec4(sum, 0, 1);\r\n"
                                      "}";
 
+static SstWindow *
+capture_shader (SstTestFolder *folder, const char *text)
+{
+  static const char quad[] =
+      "#version 330\nin vec2 position;\nvoid main() { gl_Position = vec4(position, 0, 1); }";
+  g_autofree char *program = sst_test_built ("tests/support/scene");
+  SstWindow *window =
+      sst_ui_open (program, "--frames", "0", sst_test_folder_write (folder, "a.vert", quad, -1),
+                   sst_test_folder_write (folder, "a.frag", text, -1), NULL);
+
+  sst_ui_see (window, "Ready to Capture");
+  sst_ui_keys (window, "F12");
+  return window;
+}
+
+/* No two runs of a shader that reads the clock agree. */
+static void
+test_failed_checks (void)
+{
+  g_autoptr (SstTestFolder) folder = sst_test_folder_new ();
+  SstWindow *window = capture_shader (folder, "#version 330\n"
+                                              "#extension GL_ARB_shader_clock : require\n"
+                                              "out vec4 colour;\n"
+                                              "void main() {\n"
+                                              "  uint ticks = clock2x32ARB().x;\n"
+                                              "  colour = vec4(ticks % uvec4(251, 241, 239, 233)) / 255.0;\n"
+                                              "}\n");
+
+  sst_ui_see (window, "Replay differs");
+  sst_ui_click_pixel (window, 4, 4);
+  sst_ui_see (window, "Unverified");
+  see_variable (window, "Not verified: *");
+  show_tab (window, "Problems (*)");
+  sst_ui_see (panel (window, sst_problems_panel_get_type ()), "The replay differs *");
+  sst_ui_close (window, "Discard");
+}
+
 static void
 test_problems (void)
 {
   g_autoptr (SstTestFolder) folder = sst_test_folder_new ();
-  g_autofree char *program = sst_test_built ("tests/support/scene");
-  const char *vertex = sst_test_folder_write (
-      folder, "a.vert",
-      "#version 330\nin vec2 position;\nvoid main() { gl_Position = vec4(position, 0, 1); }", -1);
-  const char *fragment = sst_test_folder_write (folder, "a.frag", awkward_shader, -1);
-  SstWindow *window = sst_ui_open (program, "--frames", "0", vertex, fragment, NULL);
+  SstWindow *window = capture_shader (folder, awkward_shader);
   GtkTextBuffer *buffer;
   GtkTextIter cursor;
 
-  sst_ui_see (window, "Ready to Capture");
-  sst_ui_keys (window, "F12");
   sst_ui_click_pixel (window, 4, 4);
   sst_test_wait_until (stands_at (window, "vec2 sum"));
   sst_ui_see (window, "*// café <b>&amp;*");
 
   /* An expanded row stays so from step to step, and in the next trace. */
-  sst_ui_click (sst_ui_wait (panel (window, sst_variables_panel_get_type ()), GTK_TYPE_LABEL, "gl_FragCoord"));
+  sst_ui_click (
+      sst_ui_wait (panel (window, sst_variables_panel_get_type ()), GTK_TYPE_LABEL, "gl_FragCoord"));
   sst_ui_keys (window, "Return");
   step (window, "F10 F10 F10", "sum +=");
   see_variable (window, "float x = 4.5");
@@ -352,5 +383,6 @@ main (int argc, char **argv)
   g_test_add_func ("/window/pixel", test_pixel);
   g_test_add_func ("/window/image-and-vertices", test_image_and_vertices);
   g_test_add_func ("/window/problems", test_problems);
+  g_test_add_func ("/window/failed-checks", test_failed_checks);
   return g_test_run ();
 }
