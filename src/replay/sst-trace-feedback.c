@@ -104,7 +104,8 @@ run_pass (Pass *pass, GError **error)
   guint buffer;
 
   if (pass->stage == SST_STAGE_VERTEX && pass->draw != NULL)
-    size += MIN ((guint64) pass->draw->count * pass->draw->instances, MAX_SIZE / pass->stride) * pass->stride;
+    size +=
+        MIN (MIN ((guint64) pass->draw->count * pass->draw->instances, MAX_SIZE) * pass->stride, MAX_SIZE);
   glGenBuffers (1, &buffer);
   while ((done = run_into (pass, buffer, size, error)) &&
          (used = pass->result->n_vertices * pass->stride) + 3 * pass->stride > size)

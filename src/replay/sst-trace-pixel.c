@@ -161,15 +161,26 @@ region_holds (
          is_within (pixel->y, start->y, size->height);
 }
 
+/* A clear of alpha alone, which some programs end with to make the window opaque, hides no draw. */
 static gboolean
-is_masked (SstTracer *self, const SstAction *action, guint draw_buffer)
+is_masked (SstTracer *self, const SstAction *action, guint draw_buffer, const SstAttachment *target)
 {
-  guint32 mask[4];
+  const SstShape *shape = sst_frame_get_shape (self->frame, target->resource);
+  const SstFormat *format = sst_shape_find_format (shape, target->level, SST_ASPECT_COLOR);
+  gboolean minds_alpha =
+      action->kind == SST_ACTION_DRAW && (shape->target != GL_FRAMEBUFFER_DEFAULT || shape->window.alpha > 0);
+  GBytes *state = sst_frame_get_bytes (self->frame, action->state[SST_GROUP_BLEND]);
+  /* The row after that for all draw buffers holds the exceptions. */
+  const guint32 *own = sst_state_find (
+      state, sst_state_row_get_key (sst_state_find_row (GL_COLOR_WRITEMASK, NULL) + 1), draw_buffer);
+  guint32 common[4];
+  const guint32 *mask = own != NULL ? own : common;
 
-  sst_state_get_value (sst_frame_get_bytes (self->frame, action->state[SST_GROUP_BLEND]), GL_COLOR_WRITEMASK,
-                       draw_buffer, mask);
-  /* A pass that writes only alpha, as some do to make a window opaque, did not make the pixel's colour. */
-  return !mask[0] && !mask[1] && !mask[2];
+  sst_state_get_value (state, GL_COLOR_WRITEMASK, 0, common);
+  for (guint c = 0; c < (minds_alpha ? 4 : 3); c++)
+    if (mask[c] && (format == NULL || format->bits[c] > 0))
+      return FALSE;
+  return TRUE;
 }
 
 static gboolean
@@ -184,7 +195,7 @@ writes_picture (SstTracer *self, const SstAction *action, const Pixel *pixel)
 
       if (target != NULL && shows_picture (self, target, pixel) &&
           (action->op != SST_OP_CLEAR_BUFFER || i == action->clear.draw_buffer) &&
-          (action->op == SST_OP_BLIT || !is_masked (self, action, i)))
+          (action->op == SST_OP_BLIT || !is_masked (self, action, i, target)))
         return TRUE;
     }
   return FALSE;

@@ -6,6 +6,7 @@
 #include <string.h>
 
 #include "common/sst-error.h"
+#include "gl/sst-uniforms.h"
 
 /* What a shader left in one buffer or image. */
 typedef struct
@@ -88,13 +89,12 @@ run_and_read (SstTracer *self, SstSubject *subject, gpointer data, GError **erro
   SstDraw points = comparison->action->draw;
   gboolean as_points = subject->stage == SST_STAGE_VERTEX && comparison->action->op == SST_OP_DRAW;
   gboolean done;
+  SstStage last = subject->stage == SST_STAGE_TESS_CONTROL ? SST_STAGE_TESS_EVAL : subject->stage;
 
   /* Later stages may store too, so both sides go without them. */
   if (link == NULL && subject->stage < SST_STAGE_FRAGMENT &&
-      (link = sst_tracer_get_feedback_link (
-           self, comparison->action,
-           MAX (subject->stage, subject->stage == SST_STAGE_TESS_CONTROL ? SST_STAGE_TESS_EVAL : 0),
-           (const char *[]){ NULL }, NULL, error)) == NULL)
+      (link = sst_tracer_get_feedback_link (self, comparison->action, last, (const char *[]){ NULL }, NULL,
+                                            error)) == NULL)
     return FALSE;
   points.mode = GL_POINTS;
   done = sst_tracer_bind (self, link, subject->stage, error) &&
@@ -113,9 +113,93 @@ run_and_read (SstTracer *self, SstSubject *subject, gpointer data, GError **erro
   return done;
 }
 
-/* A buffer's words have no type here, so only the texels of a float image may differ by rounding. */
+/* Where a variable of a storage block lies. An array's size is 0 if it takes the rest of the buffer. */
+typedef struct
+{
+  int block, type, offset;
+  int size, stride, outer_size, outer_stride;
+  int matrix_stride, row_major;
+} Variable;
+
+static void
+forgive_vector (guint8 *ours, const guint8 *theirs, guint n)
+{
+  double a[4], b[4];
+
+  for (guint i = 0; i < n; i++)
+    {
+      a[i] = *(float *) memcpy (&(float){ 0 }, ours + i * sizeof (float), sizeof (float));
+      b[i] = *(float *) memcpy (&(float){ 0 }, theirs + i * sizeof (float), sizeof (float));
+    }
+  if (sst_match_floats (a, b, n, SST_PRECISION_NONE) != SST_MATCH_NONE)
+    memcpy (ours, theirs, n * sizeof (float));
+}
+
+/* Makes the variable's floats in `ours` equal to those in `theirs`, where only rounding parts them. */
+static void
+forgive_variable (const Variable *v, guint8 *ours, const guint8 *theirs, gsize size)
+{
+  const SstUniformType *type = sst_uniform_type_find (v->type);
+  gsize n_outer = v->outer_stride == 0 || (v->size != 1 && v->outer_stride == v->stride) ? 1
+                  : v->outer_size > 0 ? (gsize) v->outer_size
+                                      : size;
+  gsize n_inner = v->stride == 0 ? 1 : v->size > 0 ? (gsize) v->size : size;
+  guint length, n_vectors;
+
+  if (type == NULL || type->scalar != SST_SCALAR_FLOAT)
+    return;
+  length = v->row_major && type->columns > 1 ? type->columns : type->rows;
+  n_vectors = type->rows * type->columns / length;
+  for (gsize i = 0; i < n_outer * n_inner * n_vectors; i++)
+    {
+      gsize at = v->offset + i / n_vectors / n_inner * v->outer_stride + i / n_vectors % n_inner * v->stride +
+                 i % n_vectors * v->matrix_stride;
+
+      if (at + length * sizeof (float) > size)
+        return;
+      forgive_vector (ours + at, theirs + at, length);
+    }
+}
+
+/* Only the program's storage blocks tell which of a buffer's words are floats. */
 static SstMatch
-compare_store (const Store *store)
+compare_buffer (SstTracer *self, const SstAction *action, guint program, const Store *store)
+{
+  static const guint properties[] = { GL_BLOCK_INDEX,
+                                      GL_TYPE,
+                                      GL_OFFSET,
+                                      GL_ARRAY_SIZE,
+                                      GL_ARRAY_STRIDE,
+                                      GL_TOP_LEVEL_ARRAY_SIZE,
+                                      GL_TOP_LEVEL_ARRAY_STRIDE,
+                                      GL_MATRIX_STRIDE,
+                                      GL_IS_ROW_MAJOR };
+  gsize size = g_bytes_get_size (store->results[0]);
+  g_autofree guint8 *ours = g_memdup2 (g_bytes_get_data (store->results[0], NULL), size);
+  const guint8 *theirs = g_bytes_get_data (store->results[1], NULL);
+  int n_variables = 0;
+
+  glGetProgramInterfaceiv (program, GL_BUFFER_VARIABLE, GL_ACTIVE_RESOURCES, &n_variables);
+  for (int i = 0; i < n_variables; i++)
+    {
+      const SstBufferBinding *binding;
+      Variable variable = { 0 };
+      int point = 0;
+
+      glGetProgramResourceiv (program, GL_BUFFER_VARIABLE, i, G_N_ELEMENTS (properties), properties,
+                              G_N_ELEMENTS (properties), NULL, &variable.block);
+      glGetProgramResourceiv (program, GL_SHADER_STORAGE_BLOCK, variable.block, 1,
+                              &(guint){ GL_BUFFER_BINDING }, 1, NULL, &point);
+      binding = sst_frame_get_record (self->frame, action, SST_RECORD_STORAGE_BUFFER, point);
+      if (binding != NULL && binding->buffer == store->resource && binding->offset < size)
+        forgive_variable (&variable, ours + binding->offset, theirs + binding->offset,
+                          MIN (size - binding->offset, binding->size > 0 ? binding->size : size));
+    }
+  return memcmp (ours, theirs, size) == 0 ? SST_MATCH_ROUNDING : SST_MATCH_NONE;
+}
+
+static SstMatch
+compare_store (SstTracer *self, const SstAction *action, SstSubject *subject, const Store *store)
 {
   gsize size;
   const guint8 *a = g_bytes_get_data (store->results[0], &size),
@@ -124,7 +208,9 @@ compare_store (const Store *store)
 
   if (g_bytes_equal (store->results[0], store->results[1]))
     return SST_MATCH_EXACT;
-  if (store->format == NULL || store->format->number != SST_NUMBER_FLOAT || store->format->format == 0)
+  if (store->format == NULL)
+    return compare_buffer (self, action, sst_link_get_name (subject->link), store);
+  if (store->format->number != SST_NUMBER_FLOAT || store->format->format == 0)
     return SST_MATCH_NONE;
   for (gsize at = 0; at < size && match != SST_MATCH_NONE; at += store->format->size)
     {
@@ -152,7 +238,8 @@ compare_with_untouched (SstTracer *self, SstSubject *subject, Comparison *compar
   if (!run_and_read (self, subject, comparison, error))
     return SST_MATCH_NONE;
   for (guint i = 0; i < comparison->stores->len; i++)
-    match = sst_match_both (match, compare_store (&g_array_index (comparison->stores, Store, i)));
+    match = sst_match_both (match, compare_store (self, comparison->action, subject,
+                                                  &g_array_index (comparison->stores, Store, i)));
   if (match != SST_MATCH_NONE)
     return match;
   return sst_unverified (

@@ -362,15 +362,16 @@ sst_tracer_get_feedback_link (SstTracer *self,
   SstLink *link = g_hash_table_lookup (self->links, key);
   const char *texts[] = { text, NULL };
   SstLinkOptions options = { .feedback = names };
-  g_auto (GStrv) stub = NULL;
+  g_autoptr (GPtrArray) keep = g_ptr_array_new_with_free_func ((GDestroyNotify) g_strfreev);
   SstCode *code = NULL;
 
   if (link != NULL)
     return link;
   if (self->features->api == SST_API_ES && (code = sst_tracer_get_code (self, action, stage, error)) == NULL)
     return NULL;
-  stub = drop_later_stages (self, program, stage, code != NULL ? sst_code_get_reflection (code)->version : 0,
-                            &options);
+  g_ptr_array_add (keep,
+                   drop_later_stages (self, program, stage,
+                                      code != NULL ? sst_code_get_reflection (code)->version : 0, &options));
   if (text != NULL)
     options.texts[stage] = texts;
   if ((link = sst_replay_link (self->replay, program, &options, error)) != NULL)

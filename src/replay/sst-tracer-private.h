@@ -192,7 +192,7 @@ typedef enum
 
 /* Fills in the rest, but for the layout's colour formats. */
 void sst_site_measure (SstSite *self, gboolean writes_depth);
-gboolean sst_site_has_test (SstSite *self, SstRecord target);
+gboolean sst_site_has_test (SstSite *self, SstRecord record);
 /* Sets the action's state, for the pixel's quad alone unless the site is `whole`. */
 gboolean sst_site_bind (SstSite *self, SstLink *link, GError **error);
 /* Gives the outputs of each sample's fragment number `ordinal`, and in the stencil how many it had. */

@@ -25,7 +25,7 @@ gboolean sst_tracer_prepare (SstTracer *self, guint action, SstStage stage, GErr
 /* What the vertex shader gives as gl_Position for one instance of a draw: four floats for each vertex that
  * the draw submits, NaN for a primitive restart. `viewport` gets x, y, width and height. */
 GBytes *
-sst_tracer_read_positions (SstTracer *self, guint action, guint instance, float viewport[4], GError **error);
+sst_tracer_read_positions (SstTracer *self, guint index, guint instance, float viewport[4], GError **error);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (SstTracer, sst_tracer_free)
 

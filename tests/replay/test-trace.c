@@ -158,8 +158,8 @@ static const char *const pipeline[][2] = {
 
 static const char *const compute[][2] = {
   { "a.comp", HEAD "layout (local_size_x = 2) in;\n"
-                   "layout (std430, binding = 0) buffer Sums { uint sum; };\n"
-                   "void main () { atomicAdd (sum, uint (gain) + 1u); }\n" },
+                   "layout (std430, binding = 0) buffer Sums { uint sum; vec2 parts[]; };\n"
+                   "void main () { atomicAdd (sum, gain > 2.0 ? 1u : 2u); parts[1] = vec2 (gain, 1); }\n" },
   { NULL },
 };
 
@@ -242,6 +242,8 @@ test_stores (Fixture *f, gconstpointer data)
   sst_trace_unref (trace_verified (f, &where));
   sst_trace_unref (trace_verified (f, &where));
   g_assert_cmpint (get_match (f, &where, 7), ==, SST_MATCH_NONE);
+  g_assert_cmpint (get_match (f, &where, 1.001f), ==, SST_MATCH_NONE);
+  g_assert_cmpint (get_match (f, &where, 1.000001f), ==, SST_MATCH_ROUNDING);
   where.x = 4;
   assert_refused (f, &where, SST_ERROR_NOTHING, "4,1,0");
 }

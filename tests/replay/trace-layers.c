@@ -123,6 +123,7 @@ draw_stack (GRand *random, guint program, int action, Column *column)
   int n_layers = g_rand_int_range (random, 1, MAX_LAYERS + 1);
   int discards = g_rand_int_range (random, 0, 32) & g_rand_int_range (random, 0, 1 << MAX_LAYERS);
   gboolean writes_depth = g_rand_boolean (random), only_once = g_rand_int_range (random, 0, 4) == 0;
+  gboolean masked = g_rand_int_range (random, 0, 6) == 0;
   float depths[MAX_LAYERS];
 
   for (int i = 0; i < n_layers; i++)
@@ -133,10 +134,13 @@ draw_stack (GRand *random, guint program, int action, Column *column)
                                                 : function == GL_LEQUAL || function == GL_ALWAYS;
 
       if (passes && !(discards >> i & 1) && !(only_once && column->stencil > 0))
-        *column = (Column){ writes_depth ? depth : column->depth, column->stencil + only_once, action, i };
+        *column = (Column){ writes_depth ? depth : column->depth, column->stencil + only_once,
+                            masked ? column->action : action, masked ? column->layer : i };
     }
 
   only_once ? glEnable (GL_STENCIL_TEST) : glDisable (GL_STENCIL_TEST);
+  glColorMask (TRUE, TRUE, TRUE, TRUE);
+  glColorMaski (0, !masked, !masked, !masked, !masked);
   glDepthFunc (function);
   glDepthMask (writes_depth);
   glUniform1fv (glGetUniformLocation (program, "depths"), n_layers, depths);
