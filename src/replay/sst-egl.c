@@ -48,36 +48,39 @@ try_display (EGLenum platform, void *native)
              : EGL_NO_DISPLAY;
 }
 
-/* NVIDIA's driver has no surfaceless platform, where Mesa would answer in software instead. */
-static EGLDisplay
-try_nvidia (void)
+/* The first device that has an extension, or NULL. */
+static EGLDeviceEXT
+find_device (const char *extension)
 {
   PFNEGLQUERYDEVICESEXTPROC query_devices =
       (PFNEGLQUERYDEVICESEXTPROC) eglGetProcAddress ("eglQueryDevicesEXT");
   PFNEGLQUERYDEVICESTRINGEXTPROC query_string =
       (PFNEGLQUERYDEVICESTRINGEXTPROC) eglGetProcAddress ("eglQueryDeviceStringEXT");
-  EGLDisplay display = EGL_NO_DISPLAY;
   EGLDeviceEXT devices[16];
   int n_devices = 0;
 
   if (!has_extension (EGL_NO_DISPLAY, "EGL_EXT_device_base") ||
       !query_devices (G_N_ELEMENTS (devices), devices, &n_devices))
-    return EGL_NO_DISPLAY;
-  for (int i = 0; i < n_devices && display == EGL_NO_DISPLAY; i++)
-    {
-      const char *extensions = query_string (devices[i], EGL_EXTENSIONS);
-
-      if (extensions != NULL && strstr (extensions, "EGL_NV_device_cuda") != NULL)
-        display = try_display (EGL_PLATFORM_DEVICE_EXT, devices[i]);
-    }
-  return display;
+    return NULL;
+  for (int i = 0; i < n_devices; i++)
+    if (strstr (query_string (devices[i], EGL_EXTENSIONS) ?: "", extension) != NULL)
+      return devices[i];
+  return NULL;
 }
 
+/* The surfaceless platform finds Mesa's hardware drivers. NVIDIA's driver lacks it, and on it Mesa 26's
+ * software drivers cannot read a multisampled pbuffer, so those two are opened as devices. */
 static EGLDisplay
 open_display (void)
 {
-  EGLDisplay display = g_getenv ("LIBGL_ALWAYS_SOFTWARE") == NULL ? try_nvidia () : EGL_NO_DISPLAY;
+  gboolean software = g_getenv ("LIBGL_ALWAYS_SOFTWARE") != NULL;
+  EGLDeviceEXT device = software ? NULL : find_device ("EGL_NV_device_cuda");
+  EGLDisplay display = EGL_NO_DISPLAY;
 
+  if (device == NULL && (software || find_device ("EGL_EXT_device_drm") == NULL))
+    device = find_device ("EGL_MESA_device_software");
+  if (device != NULL)
+    display = try_display (EGL_PLATFORM_DEVICE_EXT, device);
   if (display == EGL_NO_DISPLAY && has_extension (EGL_NO_DISPLAY, "EGL_MESA_platform_surfaceless"))
     display = try_display (EGL_PLATFORM_SURFACELESS_MESA, EGL_DEFAULT_DISPLAY);
   return display;
@@ -235,7 +238,7 @@ gpointer
 sst_egl_add_surface (SstEgl *self, const SstShape *window, GError **error)
 {
   const SstLevel *size = &window->levels[0];
-  const int attributes[] = {
+  int attributes[] = {
     EGL_WIDTH,
     size->width,
     EGL_HEIGHT,
@@ -247,6 +250,10 @@ sst_egl_add_surface (SstEgl *self, const SstShape *window, GError **error)
   EGLConfig config = choose_config (self, window);
   EGLSurface surface = config != NULL ? eglCreatePbufferSurface (self->display, config, attributes) : NULL;
 
+  /* Mesa 26 refuses the colour space on desktop GL, where each of its surfaces can encode sRGB anyway. */
+  attributes[4] = EGL_NONE;
+  if (surface == EGL_NO_SURFACE && config != NULL && self->api == EGL_OPENGL_API)
+    surface = eglCreatePbufferSurface (self->display, config, attributes);
   if (surface == EGL_NO_SURFACE)
     {
       g_set_error (error, SST_ERROR, SST_ERROR_UNSUPPORTED,

@@ -68,15 +68,19 @@ attach (SstReplay *self, GLenum framebuffer, GLenum point, const SstAttachment *
 }
 
 /* `color` is the first of a framebuffer's three records, which depth and stencil follow. */
-static gpointer
-find_surface (SstReplay *self, const SstAction *action, SstRecord color)
+static guint32
+find_window (SstReplay *self, const SstAction *action, SstRecord color)
 {
   SstStateEntry entry;
 
   for (SstStateIter i = iterate (self, action->state[SST_GROUP_TARGETS]); sst_state_next (&i, &entry);)
     if (entry.key >= color && entry.key <= color + 2)
-      return self->stand_ins[((const SstAttachment *) entry.words)->resource].surface;
-  return NULL;
+      {
+        guint32 resource = ((const SstAttachment *) entry.words)->resource;
+
+        return self->stand_ins[resource].surface != NULL ? resource : 0;
+      }
+  return 0;
 }
 
 static void
@@ -106,8 +110,8 @@ apply_targets (SstReplay *self, const SstAction *action)
   static const GLenum sizes[] = { GL_FRAMEBUFFER_DEFAULT_WIDTH, GL_FRAMEBUFFER_DEFAULT_HEIGHT,
                                   GL_FRAMEBUFFER_DEFAULT_LAYERS, GL_FRAMEBUFFER_DEFAULT_SAMPLES };
   const guint32 *empty = sst_frame_get_record (self->frame, action, SST_RECORD_EMPTY_TARGET, 0);
-  gpointer draw = find_surface (self, action, SST_RECORD_COLOR_TARGET),
-           read = find_surface (self, action, SST_RECORD_COLOR_SOURCE);
+  gpointer draw = self->stand_ins[find_window (self, action, SST_RECORD_COLOR_TARGET)].surface;
+  gpointer read = self->stand_ins[find_window (self, action, SST_RECORD_COLOR_SOURCE)].surface;
 
   if (draw != NULL || read != NULL)
     sst_egl_use_surfaces (self->egl, draw != NULL ? draw : read, read != NULL ? read : draw);
@@ -381,6 +385,8 @@ static void
 apply_implied (SstReplay *self, const SstAction *action)
 {
   SstApi api = g_array_index (self->frame->drivers, SstDriver, action->context).api;
+  const SstShape *window =
+      sst_frame_get_shape (self->frame, find_window (self, action, SST_RECORD_COLOR_TARGET));
 
   if (api != self->features->api)
     {
@@ -394,8 +400,15 @@ apply_implied (SstReplay *self, const SstAction *action)
       self->applied[SST_GROUP_RASTER] = SST_UNKNOWN;
     }
 
-  if (find_surface (self, action, SST_RECORD_COLOR_TARGET) != NULL &&
-      sst_frame_get_record (self->frame, action, SST_RECORD_COLOR_TARGET, 0) == NULL)
+  /* A pbuffer may be able to encode where the window was not. */
+  if (window != NULL && !window->window.srgb && self->features->api != SST_API_ES &&
+      glIsEnabled (GL_FRAMEBUFFER_SRGB))
+    {
+      glDisable (GL_FRAMEBUFFER_SRGB);
+      self->applied[SST_GROUP_BLEND] = SST_UNKNOWN;
+    }
+
+  if (window != NULL && sst_frame_get_record (self->frame, action, SST_RECORD_COLOR_TARGET, 0) == NULL)
     {
       glColorMask (GL_FALSE, GL_FALSE, GL_FALSE, GL_FALSE);
       self->applied[SST_GROUP_BLEND] = SST_UNKNOWN;
