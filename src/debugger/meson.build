@@ -11,7 +11,10 @@ debugger_sources = files(
   'sst-session.c',
   'sst-stack-item.c',
   'sst-target-capture.c',
+  'sst-target-choice.c',
   'sst-target-family.c',
+  'sst-target-folder.c',
+  'sst-target-key.c',
   'sst-target-obstacle.c',
   'sst-target-pause.c',
   'sst-target-peer.c',
@@ -23,6 +26,6 @@ debugger_sources = files(
   'sst-worker.c',
 )
 
-debugger_deps = [frame_dep, glsl_dep, worker_dbus_dep]
+debugger_deps = [frame_dep, glsl_dep, worker_dbus_dep, dependency('xcb'), dependency('xcb-res'), dependency('xcb-xinput')]
 debugger_lib = static_library('sst-debugger', debugger_sources, dependencies: debugger_deps)
 debugger_dep = declare_dependency(link_with: debugger_lib, dependencies: debugger_deps)

@@ -9,21 +9,26 @@
 #include "debugger/sst-target-private.h"
 #include "frame/sst-frame-io.h"
 
-/* Every process that has a context was asked, and the first to answer is the one that draws. */
-static GTask *
-take_capture (SstTarget *self)
+static void
+withdraw_capture (SstTarget *self)
 {
-  sst_target_unwatch (&self->capture_timer);
-  sst_target_unwatch (&self->capture_cancellation);
   for (guint i = 0; self->capture_is_due && i < self->peers->len; i++)
     {
       SstPeer *peer = g_ptr_array_index (self->peers, i);
 
       sst_hook_bus_call_cancel_capture (peer->bus, NULL, NULL, NULL);
     }
-
-  self->capture_is_due = FALSE;
   self->capture_serial++;
+}
+
+/* Every process that may be meant was asked, and the first to answer is the one that draws. */
+static GTask *
+take_capture (SstTarget *self)
+{
+  sst_target_unwatch (&self->capture_timer);
+  sst_target_unwatch (&self->capture_cancellation);
+  withdraw_capture (self);
+  self->capture_is_due = FALSE;
   return g_steal_pointer (&self->capture);
 }
 
@@ -34,6 +39,8 @@ describe_end (SstTarget *self)
 
   if (self->stop_time != 0)
     return g_strdup_printf (_("“%s” was stopped."), self->name);
+  if (self->process->process == NULL)
+    return g_strdup_printf (_("“%s” has ended."), self->name);
   if (number == SIGSEGV || number == SIGABRT || number == SIGBUS || number == SIGILL || number == SIGFPE ||
       number == SIGTRAP)
     return g_strdup_printf (_("“%s” crashed with signal %d (%s)."), self->name, number,
@@ -92,6 +99,16 @@ sst_target_abandon_capture (SstTarget *self)
     fail_with_progress (self, end);
 }
 
+void
+sst_target_lose_chosen (SstTarget *self, const SstDrawer *drawer)
+{
+  g_autofree char *end = g_strdup_printf (_("“%s” has ended."), drawer->name);
+
+  self->chosen = 0;
+  if (self->capture != NULL)
+    fail_with_progress (self, end);
+}
+
 static gboolean
 on_timeout (gpointer data)
 {
@@ -99,8 +116,20 @@ on_timeout (gpointer data)
   g_autofree char *event = g_strdup_printf (_("“%s” gave no frame before the timeout of %g s."), self->name,
                                                self->request.timeout);
 
+  if (sst_target_is_held (self))
+    return G_SOURCE_CONTINUE;
+
   sst_target_read_status (self);
-  if (self->capture != NULL)
+  if (self->capture != NULL && self->process->process == NULL && self->drawers->len == 0 &&
+      sst_target_get_obstacle (self) == NULL)
+    {
+      g_autoptr (GTask) task = take_capture (self);
+
+      g_task_return_new_error (task, SST_ERROR, SST_ERROR_NOTHING,
+                               _("No program came within %g s. Start it with the line, as the same user."),
+                                  self->request.timeout);
+    }
+  else if (self->capture != NULL)
     fail_with_progress (self, event);
   return G_SOURCE_REMOVE;
 }
@@ -146,6 +175,7 @@ on_reply (GObject *bus, GAsyncResult *result, gpointer data)
     return;
 
   task = take_capture (self);
+  self->captured_drawer = order->peer->drawer;
   sst_target_read_status (self);
   fd = answered ? sst_order_take_fd (handle, fds, &error) : -1;
   g_task_set_task_data (task, GINT_TO_POINTER (fd), NULL);
@@ -158,8 +188,9 @@ on_reply (GObject *bus, GAsyncResult *result, gpointer data)
 void
 sst_target_send_capture (SstTarget *self, SstPeer *peer)
 {
-  if (self->capture_is_due && (self->paused_peer == NULL || self->paused_peer == peer))
-    sst_hook_bus_call_capture (peer->bus, self->request.frame, NULL, NULL, on_reply,
+  if (self->capture_is_due && sst_target_wants (self, peer->drawer) &&
+      (self->paused_peer == NULL || self->paused_peer == peer))
+    sst_hook_bus_call_capture (peer->bus, self->request.frame, self->request.thorough, NULL, NULL, on_reply,
                                sst_order_new (peer, self->capture_serial));
 }
 
@@ -170,16 +201,35 @@ start_timer (SstTarget *self, double seconds, GSourceFunc callback)
                     g_timeout_source_new (fmin (ceil (seconds * 1000), G_MAXUINT)), callback);
 }
 
+void
+sst_target_extend_capture (SstTarget *self)
+{
+  if (self->capture_is_due && self->request.timeout > 0)
+    start_timer (self, self->request.timeout, on_timeout);
+}
+
+static void
+send_to_all (SstTarget *self)
+{
+  for (guint i = 0; i < self->peers->len; i++)
+    sst_target_send_capture (self, g_ptr_array_index (self->peers, i));
+}
+
+void
+sst_target_resend_capture (SstTarget *self)
+{
+  withdraw_capture (self);
+  send_to_all (self);
+}
+
 static gboolean
 on_due (gpointer data)
 {
   SstTarget *self = data;
 
   self->capture_is_due = TRUE;
-  for (guint i = 0; i < self->peers->len; i++)
-    sst_target_send_capture (self, g_ptr_array_index (self->peers, i));
-  if (self->request.timeout > 0)
-    start_timer (self, self->request.timeout, on_timeout);
+  send_to_all (self);
+  sst_target_extend_capture (self);
   return G_SOURCE_REMOVE;
 }
 

@@ -8,6 +8,7 @@ typedef struct
 {
   GPid pid, parent;
   guint64 start_time; /* Tells it from a later process with the same number. */
+  gboolean is_at_breakpoint;
   int last_signal;
 } Process;
 
@@ -47,8 +48,24 @@ read_process (GPid pid, Process *process)
     return FALSE;
 
   *process = (Process){ pid, g_ascii_strtoll (fields[PARENT], NULL, 10),
-                        g_ascii_strtoull (fields[START_TIME], NULL, 10) };
+                        g_ascii_strtoull (fields[START_TIME], NULL, 10), fields[STATE][0] == 't' };
   return fields[STATE][0] != 'Z' || g_ascii_strtoll (fields[N_THREADS], NULL, 10) > 1;
+}
+
+gboolean
+sst_family_is_at_breakpoint (GPid pid)
+{
+  Process process;
+
+  return read_process (pid, &process) && process.is_at_breakpoint;
+}
+
+char *
+sst_family_dup_name (GPid pid)
+{
+  g_autofree char *command = read_proc (pid, "cmdline", NULL);
+
+  return g_filename_display_basename (command != NULL && *command != '\0' ? command : "?");
 }
 
 SstFamily *
@@ -58,7 +75,7 @@ sst_family_new (const char *channel)
   Process us;
 
   self->start_time = read_process (getpid (), &us) ? us.start_time : 0;
-  self->mark = g_strconcat (SST_CHANNEL_VARIABLE "=", channel, NULL);
+  self->mark = channel != NULL ? g_strconcat (SST_CHANNEL_VARIABLE "=", channel, NULL) : NULL;
   self->members = g_hash_table_new_full (NULL, NULL, NULL, g_free);
   return self;
 }
@@ -129,7 +146,7 @@ renew_members (SstFamily *self, GArray *processes)
 
       if (known != NULL && known->start_time == process->start_time)
         add_member (self, known);
-      else if (process->start_time >= self->start_time && has_mark (self, process->pid))
+      else if (self->mark != NULL && process->start_time >= self->start_time && has_mark (self, process->pid))
         add_member (self, process);
     }
 }

@@ -11,8 +11,6 @@
 
 #include "debugger/sst-target-private.h"
 
-#define VULKAN_LOADER "libvulkan.so"
-
 typedef struct
 {
   const char *data;
@@ -51,7 +49,7 @@ needs_vulkan (const Elf *elf)
     if (read_at (elf, elf->header.e_shoff + i * sizeof section, &section, sizeof section) &&
         section.sh_type == SHT_STRTAB && (section.sh_flags & SHF_ALLOC) && section.sh_offset <= elf->size)
       return memmem (elf->data + section.sh_offset, MIN (section.sh_size, elf->size - section.sh_offset),
-                     VULKAN_LOADER, strlen (VULKAN_LOADER)) != NULL;
+                     SST_VULKAN_LOADER, strlen (SST_VULKAN_LOADER)) != NULL;
   return FALSE;
 }
 
@@ -102,20 +100,40 @@ sst_obstacle_find_in_file (const char *path)
   return needs_vulkan (&elf) ? describe_vulkan (name) : NULL;
 }
 
-char *
-sst_obstacle_find_in_process (GPid pid)
+static char *
+read_note (const char *note)
 {
-  g_autofree char *exe_link = g_strdup_printf ("/proc/%d/exe", pid);
-  g_autofree char *maps_path = g_strdup_printf ("/proc/%d/maps", pid);
-  g_autofree char *path = g_file_read_link (exe_link, NULL);
-  g_autofree char *maps = NULL;
-  g_autofree char *name = NULL;
+  g_autofree char *name = g_filename_display_basename (note + 1);
+  g_autofree char *path = note[0] == SST_NOTE_PROGRAM ? g_find_program_in_path (note + 1) : NULL;
 
-  if (path == NULL)
-    return NULL;
-  if (!g_file_get_contents (maps_path, &maps, NULL, NULL) || strstr (maps, "/" VULKAN_LOADER) == NULL)
-    return sst_obstacle_find_in_file (path);
+  if (note[0] == SST_NOTE_VULKAN)
+    return describe_vulkan (name);
+  /* Launcher scripts run it to look for libraries, and it is static everywhere. */
+  return path != NULL && !g_str_has_prefix (name, "ldconfig") ? sst_obstacle_find_in_file (path) : NULL;
+}
 
-  name = g_filename_display_basename (path);
-  return describe_vulkan (name);
+char *
+sst_obstacle_find_in_notes (const char *path, gsize *offset)
+{
+  g_autoptr (GMappedFile) file = g_mapped_file_new (path, FALSE, NULL);
+  gsize size = file != NULL ? g_mapped_file_get_length (file) : 0;
+  char *last = NULL;
+
+  while (*offset < size)
+    {
+      const char *note = g_mapped_file_get_contents (file) + *offset;
+      gsize length = strnlen (note, size - *offset);
+      char *obstacle;
+
+      if (length == size - *offset)
+        break;
+      *offset += length + 1;
+      obstacle = length > 1 ? read_note (note) : NULL;
+      if (obstacle != NULL)
+        {
+          g_free (last);
+          last = obstacle;
+        }
+    }
+  return last;
 }

@@ -87,7 +87,7 @@ ask_to_pause (SstTarget *self, SstUntil until)
     {
       SstPeer *peer = g_ptr_array_index (self->peers, i);
 
-      if (peer->status->drew || !any_drew)
+      if (sst_target_wants (self, peer->drawer) && (peer->status->drew || !any_drew || self->chosen != 0))
         sst_target_send_until (self, peer);
     }
 }
@@ -95,6 +95,9 @@ ask_to_pause (SstTarget *self, SstUntil until)
 static gboolean
 on_out_of_patience (gpointer data)
 {
+  if (sst_target_is_held (data))
+    return G_SOURCE_CONTINUE;
+
   ask_to_pause (data, SST_UNTIL_ACTION);
   return G_SOURCE_REMOVE;
 }

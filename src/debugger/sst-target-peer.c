@@ -38,7 +38,11 @@ drop_if_done (SstPeer *self)
   sst_target_read_status (target);
   if (target->paused_peer == self)
     sst_target_leave_pause (target);
+  self->drawer->is_running = FALSE;
+  if (target->chosen == self->drawer->number)
+    sst_target_lose_chosen (target, self->drawer);
   g_ptr_array_remove (target->peers, self);
+  sst_target_announce_drawers (target);
   sst_target_check_exit (target);
 }
 
@@ -119,13 +123,14 @@ sst_peer_accept (SstTarget *target, GDBusConnection *connection)
   self->bus = g_steal_pointer (&bus);
   self->status = status;
   g_ptr_array_add (target->peers, self);
-  if (credentials != NULL)
-    sst_family_add (target->family, g_credentials_get_unix_pid (credentials, NULL));
+  self->drawer = sst_target_add_drawer (
+      target, credentials != NULL ? g_credentials_get_unix_pid (credentials, NULL) : 0);
+  sst_family_add (target->family, self->drawer->pid);
 
   g_dbus_proxy_set_default_timeout (G_DBUS_PROXY (self->bus), G_MAXINT);
   g_signal_connect_swapped (connection, "closed", G_CALLBACK (on_closed), self);
   sst_target_send_capture (target, self);
-  if (target->until != SST_UNTIL_NEVER)
+  if (target->until != SST_UNTIL_NEVER && sst_target_wants (target, self->drawer))
     sst_target_send_until (target, self);
   sst_hook_bus_call_start (self->bus, g_variant_new_handle (0), fds, NULL, NULL, NULL);
   return TRUE;

@@ -9,7 +9,7 @@ G_BEGIN_DECLS
 /* sst-target-family.c: the started process and its descendants, also those whose parent has gone. */
 typedef struct _SstFamily SstFamily;
 
-/* A process that has `channel` in its environment is a member too. */
+/* A process that has `channel`, unless that is NULL, in its environment is a member too. */
 SstFamily *sst_family_new (const char *channel);
 void sst_family_free (SstFamily *self);
 void sst_family_add (SstFamily *self, GPid pid);
@@ -18,23 +18,42 @@ GArray *sst_family_scan (SstFamily *self);
 /* Sends no member the same signal twice in a row. */
 void sst_family_signal (SstFamily *self, int number);
 
+/* Of any process. */
+gboolean sst_family_is_at_breakpoint (GPid pid);
+char *sst_family_dup_name (GPid pid);
+
+/* sst-target-folder.c */
+#define SST_SHIM_NAME "libshaderstep-shim.so"
+
+typedef struct
+{
+  char *path, *channel, *notes; /* NULL while it is closed. */
+  int lock;
+} SstFolder;
+
+gboolean sst_folder_open (SstFolder *self, GError **error);
+/* The one whose path is always the same. FALSE if it is in use. */
+gboolean sst_folder_open_lasting (SstFolder *self);
+void sst_folder_close (SstFolder *self);
+
 /* sst-target-obstacle.c: why the hook cannot see a program, for the user, or NULL. */
 char *sst_obstacle_find_in_file (const char *path);
-char *sst_obstacle_find_in_process (GPid pid);
+/* The last one that the shim's notes show, from `offset` on, which it advances. */
+char *sst_obstacle_find_in_notes (const char *path, gsize *offset);
 
 /* sst-target-process.c: the socket's folder, the started process and its output. */
 typedef struct
 {
-  char *folder;
-  char *channel;
+  SstFolder folder;
+  char *shim;
   char *obstacle;
   GSubprocess *keeper;
-  GSubprocess *process;
-  int output; /* -1 unless it is captured. */
+  GSubprocess *process; /* NULL for a program that is started elsewhere. */
+  int output;           /* -1 unless it is captured. */
   GString *unfinished_character;
 } SstProcess;
 
-SstProcess *sst_process_new (GError **error);
+SstProcess *sst_process_new (gboolean listens, GError **error);
 void sst_process_free (SstProcess *self);
 gboolean sst_process_spawn (SstProcess *self, const SstLaunch *launch, GError **error);
 /* What it has written, as UTF-8, without waiting. NULL at the end of the output. */
@@ -44,6 +63,7 @@ char *sst_process_read_output (SstProcess *self);
 typedef struct
 {
   SstTarget *target; /* NULL once that has gone. */
+  SstDrawer *drawer; /* The target's. */
   SstHookBus *bus;
   const SstHookStatus *status;
   guint n_waiting; /* Replies that may still come. */
@@ -81,9 +101,19 @@ struct _SstTarget
   SstTargetState state;
   gboolean has_context, has_drawn;
   guint frames;
-  guint n_ticks;
+  gsize notes_read;
   gboolean root_has_exited, family_was_empty;
   gint64 stop_time; /* 0 until it is told to stop. */
+
+  /* sst-target-choice.c */
+  GPtrArray *drawers;
+  const SstDrawer *captured_drawer;
+  guint chosen;
+  char *chosen_name;
+
+  /* sst-target-key.c */
+  struct xcb_connection_t *keyboard;
+  GSource *key_watch;
 
   /* sst-target-capture.c */
   GTask *capture;
@@ -108,6 +138,20 @@ void sst_target_check_exit (SstTarget *self);
 void sst_target_watch (SstTarget *self, GSource **slot, GSource *source, GSourceFunc callback);
 void sst_target_unwatch (GSource **slot);
 
+void sst_target_announce_drawers (SstTarget *self);
+
+SstDrawer *sst_target_add_drawer (SstTarget *self, GPid pid);
+void sst_drawer_free (SstDrawer *self);
+gboolean sst_target_wants (SstTarget *self, const SstDrawer *drawer);
+gboolean sst_target_has_process (SstTarget *self, GPid pid);
+void sst_target_unwatch_key (SstTarget *self);
+
+/* After another process has been chosen. */
+void sst_target_resend_capture (SstTarget *self);
+/* Starts a capture's timeout afresh. */
+void sst_target_extend_capture (SstTarget *self);
+/* Fails a waiting capture, once the chosen process has ended. */
+void sst_target_lose_chosen (SstTarget *self, const SstDrawer *drawer);
 /* These two bring a new peer up to date with what has been asked. */
 void sst_target_send_capture (SstTarget *self, SstPeer *peer);
 void sst_target_send_until (SstTarget *self, SstPeer *peer);

@@ -7,58 +7,21 @@
 #include <glib/gstdio.h>
 #include <poll.h>
 #include <string.h>
-#include <sys/un.h>
 
 #include "common/sst-error.h"
 #include "common/sst-paths.h"
 #include "debugger/sst-target-private.h"
 
-#define SHIM_NAME "libshaderstep-shim.so"
-#define FOLDER_TEMPLATE "shaderstep-XXXXXX"
-#define SOCKET_NAME "socket"
-
 /* The keeper outlives us, however we end. Once its standard input closes it removes the folder, and then
- * reads the program's output for as long as there is any, lest the program die of SIGPIPE. */
-#define KEEPER_SCRIPT "read -r line; rm -rf -- \"$1\"; exec cat <&3"
+ * reads the program's output for as long as there is any, lest the program die of SIGPIPE. A
+ * session manager signals all of a terminal's processes at once. */
+#define KEEPER_SCRIPT "trap '' HUP INT TERM; read -r line; rm -rf -- \"$1\"; trap - TERM; exec cat <&3"
 #define KEEPER_OUTPUT_FD 3
-
-SstProcess *
-sst_process_new (GError **error)
-{
-  gsize room = sizeof ((struct sockaddr_un *) NULL)->sun_path - sizeof ("/" FOLDER_TEMPLATE "/" SOCKET_NAME);
-  const char *parent = g_get_tmp_dir ();
-  g_autofree char *folder = NULL;
-  SstProcess *self;
-
-  /* A socket's path is short, and the loader splits LD_PRELOAD at spaces and colons. */
-  if (strlen (parent) > room || strpbrk (parent, " :") != NULL || !g_path_is_absolute (parent))
-    parent = "/tmp";
-
-  folder = g_build_filename (parent, FOLDER_TEMPLATE, NULL);
-  if (g_mkdtemp (folder) == NULL)
-    {
-      g_set_error (error, SST_ERROR, SST_ERROR_FAILED,
-                   _("Cannot make a folder in “%s”: %s. Set TMPDIR to another place."), parent,
-                      g_strerror (errno));
-      return NULL;
-    }
-
-  self = g_new0 (SstProcess, 1);
-  self->channel = g_build_filename (folder, SOCKET_NAME, NULL);
-  self->folder = g_steal_pointer (&folder);
-  self->output = -1;
-  self->unfinished_character = g_string_new (NULL);
-  return self;
-}
 
 void
 sst_process_free (SstProcess *self)
 {
-  g_autofree char *link = g_build_filename (self->folder, SHIM_NAME, NULL);
-
-  g_unlink (link);
-  g_unlink (self->channel);
-  g_rmdir (self->folder);
+  sst_folder_close (&self->folder);
   if (self->keeper != NULL)
     g_output_stream_close (g_subprocess_get_stdin_pipe (self->keeper), NULL, NULL);
   if (self->output >= 0)
@@ -68,8 +31,7 @@ sst_process_free (SstProcess *self)
   g_clear_object (&self->process);
   g_string_free (self->unfinished_character, TRUE);
   g_free (self->obstacle);
-  g_free (self->channel);
-  g_free (self->folder);
+  g_free (self->shim);
   g_free (self);
 }
 
@@ -94,7 +56,7 @@ spawn_keeper (SstProcess *self, GError **error)
                                    KEEPER_OUTPUT_FD);
 
   self->keeper = g_subprocess_launcher_spawn (launcher, error, "/bin/sh", "-c", KEEPER_SCRIPT,
-                                              "shaderstep-keeper", self->folder, NULL);
+                                              "shaderstep-keeper", self->folder.path, NULL);
   return self->keeper != NULL;
 }
 
@@ -102,8 +64,8 @@ spawn_keeper (SstProcess *self, GError **error)
 static char *
 find_shim (SstProcess *self, GError **error)
 {
-  g_autofree char *shim = sst_paths_find_private ("src/hook", SHIM_NAME, error);
-  g_autofree char *link = g_build_filename (self->folder, SHIM_NAME, NULL);
+  g_autofree char *shim = sst_paths_find_private ("src/hook", SST_SHIM_NAME, error);
+  g_autofree char *link = g_build_filename (self->folder.path, SST_SHIM_NAME, NULL);
 
   if (shim == NULL || strpbrk (shim, " :") == NULL)
     return g_steal_pointer (&shim);
@@ -111,8 +73,52 @@ find_shim (SstProcess *self, GError **error)
     return g_steal_pointer (&link);
 
   g_set_error (error, SST_ERROR, SST_ERROR_FAILED,
-               _("Cannot write in “%s”: %s."), self->folder, g_strerror (errno));
+               _("Cannot write in “%s”: %s."), self->folder.path, g_strerror (errno));
   return NULL;
+}
+
+SstProcess *
+sst_process_new (gboolean listens, GError **error)
+{
+  SstProcess *self = g_new0 (SstProcess, 1);
+
+  self->output = -1;
+  self->unfinished_character = g_string_new (NULL);
+  if ((listens && sst_folder_open_lasting (&self->folder)) || sst_folder_open (&self->folder, error))
+    self->shim = find_shim (self, error);
+  if (self->shim == NULL)
+    g_clear_pointer (&self, sst_process_free);
+  return self;
+}
+
+static char *
+quote_if_needed (const char *word)
+{
+  return word[strspn (word, G_CSET_a_2_z G_CSET_A_2_Z G_CSET_DIGITS "/._+-")] == '\0' ? g_strdup (word)
+                                                                                      : g_shell_quote (word);
+}
+
+char *
+sst_target_dup_line (SstTarget *self, gboolean for_steam)
+{
+  g_autofree char *shim = NULL, *channel = NULL;
+
+  if (self->process->process != NULL || self->process->folder.path == NULL)
+    return NULL;
+
+  /* Steam preloads its overlay, and gives the options to a shell. */
+  shim = quote_if_needed (self->process->shim);
+  channel = quote_if_needed (self->process->folder.channel);
+  return g_strconcat ("LD_PRELOAD=", shim, for_steam ? ":\"$LD_PRELOAD\"" : "", " " SST_CHANNEL_VARIABLE "=",
+                      channel, for_steam ? " %command%" : "", NULL);
+}
+
+gboolean
+sst_launch_is_debugger (const SstLaunch *launch)
+{
+  g_autofree char *name = g_path_get_basename (launch->argv[0]);
+
+  return g_regex_match_simple ("^(c|rust-)?(gdb|gdbtui|gdb-multiarch|lldb(-[0-9]+)?)$", name, 0, 0);
 }
 
 static void
@@ -127,11 +133,6 @@ prepend_variable (GSubprocessLauncher *launcher, const char *name, const char *v
 static gboolean
 set_environment (SstProcess *self, GSubprocessLauncher *launcher, const SstLaunch *launch, GError **error)
 {
-  g_autofree char *shim = find_shim (self, error);
-
-  if (shim == NULL)
-    return FALSE;
-
   for (const char *const *entry = launch->environment; entry != NULL && *entry != NULL; entry++)
     {
       g_auto (GStrv) parts = g_strsplit (*entry, "=", 2);
@@ -147,9 +148,9 @@ set_environment (SstProcess *self, GSubprocessLauncher *launcher, const SstLaunc
       g_subprocess_launcher_setenv (launcher, parts[0], parts[1], TRUE);
     }
 
-  g_subprocess_launcher_setenv (launcher, SST_CHANNEL_VARIABLE, self->channel, TRUE);
-  prepend_variable (launcher, "LD_PRELOAD", shim);
-  /* A program that is built with AddressSanitizer otherwise refuses any preloaded library. */
+  g_subprocess_launcher_setenv (launcher, SST_CHANNEL_VARIABLE, self->folder.channel, TRUE);
+  prepend_variable (launcher, "LD_PRELOAD", self->shim);
+  /* The shim says this too, but a program's own default options come before its. */
   prepend_variable (launcher, "ASAN_OPTIONS", "verify_asan_link_order=0");
   return TRUE;
 }

@@ -1,4 +1,8 @@
+#include "config.h"
+
 #include <glib-unix.h>
+#include <glib/gi18n-lib.h>
+#include <glib/gstdio.h>
 
 #include "common/sst-error.h"
 #include "debugger/sst-target-private.h"
@@ -18,7 +22,7 @@ enum
 G_DEFINE_FINAL_TYPE (SstTarget, sst_target, G_TYPE_OBJECT)
 
 static GParamSpec *properties[N_PROPS];
-static guint output_signal;
+static guint output_signal, drawers_signal;
 
 void
 sst_target_unwatch (GSource **slot)
@@ -45,18 +49,33 @@ sst_target_set_state (SstTarget *self, SstTargetState state)
 }
 
 void
+sst_target_announce_drawers (SstTarget *self)
+{
+  g_signal_emit (self, drawers_signal, 0);
+}
+
+void
 sst_target_read_status (SstTarget *self)
 {
+  gboolean any_began = FALSE;
   guint frames = 0;
 
   for (guint i = 0; i < self->peers->len; i++)
     {
       const SstPeer *peer = g_ptr_array_index (self->peers, i);
 
-      self->has_drawn |= g_atomic_int_get (&peer->status->drew);
+      if (!peer->drawer->has_drawn && g_atomic_int_get (&peer->status->drew))
+        any_began = peer->drawer->has_drawn = TRUE;
+      if (!sst_target_wants (self, peer->drawer))
+        continue;
+
+      self->has_drawn |= peer->drawer->has_drawn;
       if (self->paused_peer == NULL || self->paused_peer == peer)
         frames = MAX (frames, (guint) g_atomic_int_get (&peer->status->frames));
     }
+
+  if (any_began)
+    sst_target_announce_drawers (self);
 
   /* A process that has not drawn says nothing about the one that did. */
   if (frames == self->frames || (frames == 0 && self->paused_peer == NULL))
@@ -69,10 +88,21 @@ sst_target_read_status (SstTarget *self)
 static void
 look_for_obstacle (SstTarget *self)
 {
-  g_autoptr (GArray) pids = sst_family_scan (self->family);
+  g_autofree char *list = NULL;
+  char *obstacle;
 
-  for (guint i = 0; i < pids->len && self->process->obstacle == NULL; i++)
-    self->process->obstacle = sst_obstacle_find_in_process (g_array_index (pids, GPid, i));
+  if (self->has_context || self->process->folder.path == NULL)
+    return;
+
+  list = sst_target_list_drawers (self);
+  obstacle = *list != '\0'
+      ? g_strdup_printf (_("The chosen process has not used OpenGL. Choose one of these: %s."), list)
+      : sst_obstacle_find_in_notes (self->process->folder.notes, &self->notes_read);
+  if (obstacle != NULL)
+    {
+      g_free (self->process->obstacle);
+      self->process->obstacle = obstacle;
+    }
 }
 
 static gboolean
@@ -81,10 +111,9 @@ on_tick (gpointer data)
   g_autoptr (SstTarget) self = g_object_ref (data);
 
   sst_target_read_status (self);
-  /* Reading all of /proc is dear, so once a second will do. */
-  if (!self->has_context && self->process->obstacle == NULL &&
-      self->n_ticks++ % (1000 / TICK_MILLISECONDS) == 0)
-    look_for_obstacle (self);
+  for (guint i = 0; self->capture != NULL && i < self->peers->len; i++)
+    if (sst_family_is_at_breakpoint (((SstPeer *) g_ptr_array_index (self->peers, i))->drawer->pid))
+      sst_target_extend_capture (self);
   return G_SOURCE_CONTINUE;
 }
 
@@ -107,7 +136,10 @@ finish (SstTarget *self)
   sst_target_unwatch (&self->ticker);
   sst_target_unwatch (&self->exit_poll);
   sst_target_unwatch (&self->pause_timer);
+  sst_target_unwatch_key (self);
   g_dbus_server_stop (self->server);
+  look_for_obstacle (self);
+  sst_folder_close (&self->process->folder);
 
   /* One read empties a pipe. */
   if (self->output_watch != NULL)
@@ -159,7 +191,11 @@ poll_for_exit (SstTarget *self)
 void
 sst_target_check_exit (SstTarget *self)
 {
-  if (self->state == SST_TARGET_EXITED || !self->root_has_exited || self->peers->len > 0)
+  gboolean is_listening = self->process->process == NULL;
+  gboolean is_over = self->has_drawn || self->frames > 0 || self->stop_time != 0;
+
+  if (self->state == SST_TARGET_EXITED || !(is_listening ? is_over : self->root_has_exited) ||
+      self->peers->len > 0)
     return;
 
   if (((self->has_drawn || self->frames > 0) && self->stop_time == 0) || family_is_gone (self))
@@ -185,16 +221,26 @@ static gboolean
 on_new_connection (SstTarget *target, GDBusConnection *connection)
 {
   g_autoptr (SstTarget) self = g_object_ref (target);
+  const SstDrawer *drawer;
 
   if (self->state == SST_TARGET_EXITED || !sst_peer_accept (self, connection))
     return FALSE;
 
-  if (!self->has_context)
+  drawer = g_ptr_array_index (self->drawers, self->drawers->len - 1);
+  if (self->process->process == NULL && !self->has_drawn)
     {
+      g_free (self->name);
+      self->name = g_strdup (drawer->name);
+    }
+
+  if (!self->has_context && sst_target_wants (self, drawer))
+    {
+      g_unlink (self->process->folder.notes);
       self->has_context = TRUE;
       g_object_notify_by_pspec (G_OBJECT (self), properties[PROP_HAS_CONTEXT]);
       sst_target_set_state (self, SST_TARGET_RUNNING);
     }
+  sst_target_announce_drawers (self);
   return TRUE;
 }
 
@@ -202,7 +248,7 @@ static gboolean
 start_server (SstTarget *self, GError **error)
 {
   g_autofree char *guid = g_dbus_generate_guid ();
-  g_autofree char *path = g_dbus_address_escape_value (self->process->channel);
+  g_autofree char *path = g_dbus_address_escape_value (self->process->folder.channel);
   g_autofree char *address = g_strconcat ("unix:path=", path, NULL);
 
   self->server = g_dbus_server_new_sync (address, G_DBUS_SERVER_FLAGS_AUTHENTICATION_REQUIRE_SAME_USER, guid,
@@ -213,6 +259,7 @@ start_server (SstTarget *self, GError **error)
   g_signal_connect_object (self->server, "new-connection", G_CALLBACK (on_new_connection), self,
                            G_CONNECT_SWAPPED);
   g_dbus_server_start (self->server);
+  sst_target_watch (self, &self->ticker, g_timeout_source_new (TICK_MILLISECONDS), on_tick);
   return TRUE;
 }
 
@@ -223,22 +270,44 @@ sst_target_launch (const SstLaunch *launch, GError **error)
   const char *pid;
 
   self->name = g_filename_display_basename (launch->argv[0]);
-  self->process = sst_process_new (error);
+  self->process = sst_process_new (FALSE, error);
   if (self->process == NULL || !start_server (self, error) ||
       !sst_process_spawn (self->process, launch, error))
     return NULL;
 
-  self->family = sst_family_new (self->process->channel);
+  self->family = sst_family_new (self->process->folder.channel);
   pid = g_subprocess_get_identifier (self->process->process);
   if (pid != NULL)
     sst_family_add (self->family, g_ascii_strtoll (pid, NULL, 10));
 
   g_subprocess_wait_async (self->process->process, self->disposed, on_root_exited, self);
-  sst_target_watch (self, &self->ticker, g_timeout_source_new (TICK_MILLISECONDS), on_tick);
   if (launch->capture_output)
     sst_target_watch (self, &self->output_watch, g_unix_fd_source_new (self->process->output, G_IO_IN),
                       G_SOURCE_FUNC (on_output));
   return g_steal_pointer (&self);
+}
+
+SstTarget *
+sst_target_listen (GError **error)
+{
+  g_autoptr (SstTarget) self = g_object_new (SST_TYPE_TARGET, NULL);
+
+  /* Whatever started the program may have the variable too, and is not ours to stop. */
+  self->family = sst_family_new (NULL);
+  self->name = g_strdup (_("the program"));
+  self->process = sst_process_new (TRUE, error);
+  return self->process != NULL && start_server (self, error) ? g_steal_pointer (&self) : NULL;
+}
+
+gboolean
+sst_target_is_held (SstTarget *self)
+{
+  g_autoptr (GArray) pids = sst_family_scan (self->family);
+
+  for (guint i = 0; i < pids->len; i++)
+    if (sst_family_is_at_breakpoint (g_array_index (pids, GPid, i)))
+      return TRUE;
+  return FALSE;
 }
 
 void
@@ -330,14 +399,15 @@ sst_target_get_exit_status (SstTarget *self)
 {
   int number = sst_target_get_exit_signal (self);
 
-  g_return_val_if_fail (self->root_has_exited, 0);
-
+  if (!self->root_has_exited)
+    return 0;
   return number != 0 ? 128 + number : g_subprocess_get_exit_status (self->process->process);
 }
 
 const char *
 sst_target_get_obstacle (SstTarget *self)
 {
+  look_for_obstacle (self);
   return self->has_context ? NULL : self->process->obstacle;
 }
 
@@ -363,6 +433,7 @@ sst_target_finalize (GObject *object)
   sst_target_unwatch (&self->output_watch);
   sst_target_unwatch (&self->exit_poll);
   sst_target_unwatch (&self->pause_timer);
+  sst_target_unwatch_key (self);
   if (self->server != NULL)
     g_dbus_server_stop (self->server);
 
@@ -373,8 +444,10 @@ sst_target_finalize (GObject *object)
   g_clear_pointer (&self->family, sst_family_free);
   g_clear_pointer (&self->process, sst_process_free);
   g_ptr_array_unref (self->peers);
+  g_ptr_array_unref (self->drawers);
   g_ptr_array_unref (self->waiters);
   g_main_context_unref (self->context);
+  g_free (self->chosen_name);
   g_free (self->name);
 
   G_OBJECT_CLASS (sst_target_parent_class)->finalize (object);
@@ -396,6 +469,10 @@ sst_target_class_init (SstTargetClass *klass)
 
   output_signal = g_signal_new ("output", SST_TYPE_TARGET, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL,
                                 G_TYPE_NONE, 1, G_TYPE_STRING);
+  drawers_signal = g_signal_new ("drawers-changed", SST_TYPE_TARGET, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL,
+                                 G_TYPE_NONE, 0);
+  g_signal_new ("capture-key", SST_TYPE_TARGET, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL, G_TYPE_NONE, 1,
+                G_TYPE_INT);
 
   /* The hook's errors come over D-Bus in this domain. */
   sst_error_quark ();
@@ -406,6 +483,7 @@ sst_target_init (SstTarget *self)
 {
   self->context = g_main_context_ref_thread_default ();
   self->disposed = g_cancellable_new ();
+  self->drawers = g_ptr_array_new_with_free_func ((GDestroyNotify) sst_drawer_free);
   self->peers = g_ptr_array_new_with_free_func ((GDestroyNotify) sst_peer_drop);
   self->waiters = g_ptr_array_new_with_free_func (g_object_unref);
 }

@@ -16,7 +16,9 @@ G_BEGIN_DECLS
  *   "frames" (guint): how many frames it has finished; notified a few times a second
  *
  * Signal "output" (const char *text): with `capture_output`, a piece of its standard output and error, as
- * UTF-8. */
+ * UTF-8.
+ * Signal "drawers-changed": a process has made its first context, begun to draw, ended or been chosen.
+ * Signal "capture-key" (int pid): see sst_target_watch_key (). */
 #define SST_TYPE_TARGET (sst_target_get_type ())
 G_DECLARE_FINAL_TYPE (SstTarget, sst_target, SST, TARGET, GObject)
 
@@ -40,6 +42,44 @@ typedef struct
  * pause that is asked for straight after this call is in time for frame 1. */
 SstTarget *sst_target_launch (const SstLaunch *launch, GError **error);
 
+/* Whether it starts gdb or the like, which needs the terminal and takes as long as its user does. */
+gboolean sst_launch_is_debugger (const SstLaunch *launch);
+
+/* Starts nothing, and takes the user's own processes that are started elsewhere with the line below. The
+ * target exits when they have drawn and gone; how they ended is not known. */
+SstTarget *sst_target_listen (GError **error);
+/* Shell words to put before a command, or all of Steam's launch options. They are the same each time, unless
+ * another target is listening. NULL for a target that was launched. */
+char *sst_target_dup_line (SstTarget *self, gboolean for_steam);
+
+/* A process that has made a GL context. */
+typedef struct
+{
+  guint number; /* From 1, in the order of their first contexts. */
+  GPid pid;
+  char *name;
+  gboolean has_drawn, is_running;
+} SstDrawer;
+
+/* Lends all of them so far, by number. */
+const GPtrArray *sst_target_get_drawers (SstTarget *self);
+/* Their numbers and names, for the user. */
+char *sst_target_list_drawers (SstTarget *self);
+/* The one that gave the last frame, or NULL. */
+const SstDrawer *sst_target_get_captured_drawer (SstTarget *self);
+/* Captures and pauses go to this one alone, until it ends. With 0, they go to the first to get there. */
+void sst_target_choose (SstTarget *self, guint number);
+guint sst_target_get_chosen (SstTarget *self);
+/* The same for all of that name. Call it before the main context runs. */
+void sst_target_choose_by_name (SstTarget *self, const char *name);
+
+/* Has "capture-key" emitted when F12 or Print is pressed in an X11 window of the program, which gets the key
+ * as ever. FALSE without an X server that can tell. */
+gboolean sst_target_watch_key (SstTarget *self);
+
+/* Whether one of its processes stands at a breakpoint. No timeout ends then. */
+gboolean sst_target_is_held (SstTarget *self);
+
 SstTargetState sst_target_get_state (SstTarget *self);
 gboolean sst_target_get_has_context (SstTarget *self);
 guint sst_target_get_frames (SstTarget *self);
@@ -52,13 +92,14 @@ const char *sst_target_get_obstacle (SstTarget *self);
 
 typedef struct
 {
-  guint frame;    /* From 1. With 0: the next frame to start, or while paused, the frame up to there. */
-  double after;   /* Seconds from now until that is asked for. */
-  double timeout; /* Seconds, on top of `after`, until it gives up; 0 for never. */
+  guint frame;       /* From 1. With 0: the next frame to start, or while paused, the frame up to there. */
+  double after;      /* Seconds from now until that is asked for. */
+  double timeout;    /* Seconds, on top of `after`, until it gives up; 0 for never. */
+  gboolean thorough; /* Takes a checksum after every action. */
 } SstCaptureRequest;
 
-/* One capture at a time. The program runs on afterwards, or stays paused. A second capture in the same paused
- * frame holds the actions since the first. A frame that never comes is SST_ERROR_NOTHING, with the cause. */
+/* One capture at a time. The program runs on afterwards, or stays paused. A frame that never comes is
+ * SST_ERROR_NOTHING, with the cause. */
 void sst_target_capture_async (SstTarget *self,
                                const SstCaptureRequest *request,
                                GCancellable *cancellable,

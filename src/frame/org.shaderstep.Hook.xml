@@ -20,6 +20,7 @@
     <method name="Capture">
       <annotation name="org.gtk.GDBus.C.UnixFD" value="true"/>
       <arg name="number" type="u" direction="in"/>
+      <arg name="thorough" type="b" direction="in"/>
       <arg name="frame" type="h" direction="out"/>
     </method>
 

@@ -11,6 +11,13 @@ G_BEGIN_DECLS
 #define SST_CHANNEL_VARIABLE "SHADERSTEP_CHANNEL"
 #define SST_HOOK_OBJECT_PATH "/org/shaderstep/Hook"
 
+/* While a file with this ending exists beside the socket, the shim appends notes that may explain why no
+ * context shows. Each is one of these letters, a program's path or name, and a NUL. */
+#define SST_NOTES_SUFFIX ".notes"
+#define SST_NOTE_PROGRAM 'P' /* It is being started. */
+#define SST_NOTE_VULKAN 'V'  /* It has loaded this library: */
+#define SST_VULKAN_LOADER "libvulkan.so"
+
 typedef enum
 {
   SST_UNTIL_NEVER,

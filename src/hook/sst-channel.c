@@ -14,8 +14,9 @@
 #include "frame/sst-hook-bus.h"
 #include "hook/sst-hook-private.h"
 
-/* A debugger that has been stopped must not hold the program for ever. */
-#define START_TIMEOUT (30 * G_TIME_SPAN_SECOND)
+/* A debugger that has been stopped must not hold the program for ever. The wait is in slices, so that the
+ * time that the program itself stands at a breakpoint counts as one. */
+#define START_SLICES 30
 
 static int socket_fd = -1;
 static gboolean is_settled; /* Started, or closed. */
@@ -54,11 +55,12 @@ on_start (SstHookBus *bus, GDBusMethodInvocation *invocation, GUnixFDList *fds, 
 }
 
 static gboolean
-on_capture (SstHookBus *bus, GDBusMethodInvocation *invocation, GUnixFDList *fds, guint number)
+on_capture (
+    SstHookBus *bus, GDBusMethodInvocation *invocation, GUnixFDList *fds, guint number, gboolean thorough)
 {
   g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&sst_hook_lock);
 
-  sst_recorder_capture (number, invocation);
+  sst_recorder_capture (number, thorough, invocation);
   return G_DBUS_METHOD_INVOCATION_HANDLED;
 }
 
@@ -155,23 +157,33 @@ start_thread (void)
   return !failed;
 }
 
+/* The variable may outlive the folder that it names, and somebody else may then make one. */
+static gboolean
+is_our_user (void)
+{
+  struct ucred peer;
+  socklen_t size = sizeof peer;
+
+  return getsockopt (socket_fd, SOL_SOCKET, SO_PEERCRED, &peer, &size) == 0 && peer.uid == geteuid ();
+}
+
 gboolean
 sst_channel_open (const char *path)
 {
   g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&sst_hook_lock);
-  gint64 deadline = g_get_monotonic_time () + START_TIMEOUT;
   struct sockaddr_un address = { AF_UNIX };
 
   g_strlcpy (address.sun_path, path, sizeof address.sun_path);
   socket_fd = socket (AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC | SOCK_NONBLOCK, 0);
-  if (connect (socket_fd, (struct sockaddr *) &address, sizeof address) != 0 || !start_thread ())
+  if (connect (socket_fd, (struct sockaddr *) &address, sizeof address) != 0 || !is_our_user () ||
+      !start_thread ())
     {
       sst_channel_forget ();
       return FALSE;
     }
 
-  while (!is_settled && g_cond_wait_until (&settled, &sst_hook_lock, deadline))
-    continue;
+  for (guint i = 0; !is_settled && i < START_SLICES; i++)
+    g_cond_wait_until (&settled, &sst_hook_lock, g_get_monotonic_time () + G_TIME_SPAN_SECOND);
   return TRUE;
 }
 

@@ -12,6 +12,9 @@ G_BEGIN_DECLS
 
 extern const SstShim *sst_shim;
 
+/* A function of the GL, GLX, EGL or X library that the program has loaded, or NULL. */
+#define SST_FIND(function) ((__typeof__ (function) *) sst_shim->find_in_driver (#function))
+
 /* One lock guards the recorder, the contexts and all that they call. It is never held in a driver call that
  * may wait for another thread. */
 extern GMutex sst_hook_lock;
@@ -52,11 +55,13 @@ gboolean sst_recorder_call (SstCall *call, SstContext *context);
 void sst_recorder_leave_context (SstContext *context);
 void sst_recorder_end_frame (SstContext *context, SstFrameEnd end);
 gboolean sst_recorder_is_recording (void);
+/* Whether the debugger is waiting for this frame. */
+gboolean sst_recorder_is_requested (void);
 gboolean sst_recorder_wants (SstFunction function);
 
 /* The debugger's requests. The recorder answers each invocation, sooner or later. */
 void sst_recorder_set_status (SstHookStatus *shared);
-void sst_recorder_capture (guint number, GDBusMethodInvocation *invocation);
+void sst_recorder_capture (guint number, gboolean thorough, GDBusMethodInvocation *invocation);
 void sst_recorder_cancel_capture (void);
 void sst_recorder_continue (SstUntil until, GDBusMethodInvocation *invocation);
 
@@ -81,6 +86,10 @@ gboolean sst_greeting_take_clear (SstCall *clear);
 /* sst-reader.c */
 
 extern const SstReaderFuncs sst_reader_funcs;
+
+/* sst-font.c: gives capture the lists that a call of glXUseXFont is about to make. The caller holds the lock.
+ */
+void sst_font_copy_lists (SstContext *context, void *display, const SstCall *call);
 
 /* sst-surface.c */
 

@@ -25,6 +25,7 @@ static struct
 {
   GDBusMethodInvocation *invocation;
   guint number; /* 0 for the paused frame so far. */
+  gboolean is_thorough;
 } request;
 
 static struct
@@ -43,8 +44,8 @@ refuse (GDBusMethodInvocation **invocation, SstError code, const char *message)
     g_dbus_method_invocation_return_error_literal (g_steal_pointer (invocation), SST_ERROR, code, message);
 }
 
-static gboolean
-is_requested (void)
+gboolean
+sst_recorder_is_requested (void)
 {
   return request.invocation != NULL && request.number == frame.number;
 }
@@ -78,11 +79,14 @@ stop_recording (void)
 static void
 update_recording (void)
 {
-  if (is_requested () || stepping.is_paused || stepping.until == SST_UNTIL_CALL ||
+  if (sst_recorder_is_requested () || stepping.is_paused || stepping.until == SST_UNTIL_CALL ||
       stepping.until == SST_UNTIL_DRAW)
     start_recording ();
   else if (stepping.until == SST_UNTIL_NEVER)
     stop_recording ();
+
+  if (sst_recorder_is_requested ())
+    sst_capture_set_thorough (frame.capture, request.is_thorough);
 }
 
 static void
@@ -92,11 +96,9 @@ refuse_as_too_long (void)
           _("The frame has more calls than fit in memory. Capture a frame that does less."));
 }
 
-/* Takes the capture, and leaves the log. */
 static void
-send_frame (SstContext *context, gboolean swapping)
+send_frame (SstFrame *captured)
 {
-  g_autoptr (SstFrame) captured = sst_capture_finish (g_steal_pointer (&frame.capture), context, swapping);
   GBytes *calls = sst_call_log_writer_dup_bytes (frame.log);
 
   if (calls == NULL)
@@ -120,9 +122,7 @@ send_frame_so_far (SstContext *context)
       return;
     }
 
-  send_frame (context, FALSE);
-  frame.capture = sst_capture_new (frame.number);
-  frame.is_whole = FALSE;
+  send_frame (sst_capture_peek (frame.capture, context));
 }
 
 void
@@ -132,8 +132,13 @@ sst_recorder_end_frame (SstContext *context, SstFrameEnd end)
     return;
 
   g_atomic_int_set (&status->frames, frame.number);
-  if (is_requested () && frame.capture != NULL)
-    send_frame (context, end == SST_FRAME_END_SWAP);
+  if (sst_recorder_is_requested () && frame.capture != NULL)
+    {
+      g_autoptr (SstFrame) captured =
+          sst_capture_finish (g_steal_pointer (&frame.capture), context, end == SST_FRAME_END_SWAP);
+
+      send_frame (captured);
+    }
   stop_recording ();
 
   sst_greeting_end_frame ();
@@ -228,7 +233,7 @@ sst_recorder_log (const SstCall *call, gboolean returned)
     return;
 
   /* Stepping goes on with a new log. */
-  if (is_requested ())
+  if (sst_recorder_is_requested ())
     refuse_as_too_long ();
   stop_recording ();
   update_recording ();
@@ -285,7 +290,7 @@ sst_recorder_set_status (SstHookStatus *shared)
 }
 
 void
-sst_recorder_capture (guint number, GDBusMethodInvocation *invocation)
+sst_recorder_capture (guint number, gboolean thorough, GDBusMethodInvocation *invocation)
 {
   guint earliest = is_in_time () ? frame.number : frame.number + 1;
 
@@ -299,6 +304,7 @@ sst_recorder_capture (guint number, GDBusMethodInvocation *invocation)
     }
 
   request.invocation = invocation;
+  request.is_thorough = thorough;
   request.number = number != 0 || (stepping.is_paused && !stepping.is_resuming) ? number : earliest;
   update_recording ();
   g_cond_broadcast (&stepping.changed);

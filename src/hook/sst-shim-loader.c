@@ -81,11 +81,18 @@ static __attribute__ ((noinline)) void *
 look_up (void *handle, const char *name, const void *caller)
 {
   SstFunction function;
-  void *address;
+  void *address, *library;
 
-  /* Only the program itself comes before the shim. */
-  if (!sst_shim_find_entry (name, &function) || (handle == RTLD_NEXT && find_caller (caller) != NULL))
+  if (!sst_shim_find_entry (name, &function))
     return LOADERS_ANSWER;
+
+  /* Only the program itself comes before the shim. But calls to a namesake have not come by us, and it may
+   * be a wrapper that passes them on. */
+  if (handle == RTLD_NEXT && (library = find_caller (caller)) != NULL)
+    return sst_shim_is_namesake (name, sst_shim_dlsym (library, name)) &&
+                   sst_shim_find_in_driver (name) != NULL
+               ? sst_shim_entries[function].address
+               : LOADERS_ANSWER;
 
   address = sst_shim_dlsym (handle, name);
   if (address == sst_shim_entries[function].address)

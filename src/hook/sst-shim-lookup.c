@@ -150,46 +150,12 @@ search_everywhere (const SstShimEntry *entry)
       {
         void *address = sst_shim_dlsym (handle, entry->name);
 
-        if (address != NULL && address != entry->address)
+        if (address != NULL && address != entry->address && !sst_shim_is_namesake (entry->name, address))
           return address;
         dlclose (handle);
       }
   dlerror ();
   return NULL;
-}
-
-static guint n_first_objects = G_MAXUINT;
-
-static int
-count_object (struct dl_phdr_info *info, size_t size, void *data)
-{
-  n_first_objects++;
-  return 0;
-}
-
-__attribute__ ((constructor)) static void
-count_first_objects (void)
-{
-  n_first_objects = 0;
-  dl_iterate_phdr (count_object, NULL);
-}
-
-/* A layer is there from the start. What joins the global scope later with GL's names in it is a vendor's
- * library, which belongs behind the driver's dispatch. */
-static gboolean
-is_in_layer (const char *name, const void *address)
-{
-  struct link_map *map = NULL;
-  guint index = 0;
-  Dl_info info;
-
-  if (address == NULL || search_drivers (name, address) != NULL ||
-      !dladdr1 (address, &info, (void **) &map, RTLD_DL_LINKMAP))
-    return FALSE;
-
-  while ((map = map->l_prev) != NULL)
-    index++;
-  return index < n_first_objects;
 }
 
 /* `offered` is the driver's function, if it is known already. */
@@ -203,7 +169,7 @@ find_real (SstFunction function, void *offered)
     return real;
 
   real = sst_shim_dlsym (RTLD_NEXT, entry->name);
-  is_layered[function] = is_in_layer (entry->name, real);
+  is_layered[function] = sst_shim_is_layer (entry->name, real) && search_drivers (entry->name, real) == NULL;
   if (!is_layered[function])
     real = offered != NULL ? offered : sst_shim_find_in_driver (entry->name);
   if (real == NULL)

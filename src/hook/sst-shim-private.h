@@ -25,6 +25,17 @@ void sst_shim_dispatch (SstCall *call);
 /* The debugger's socket, or NULL. */
 const char *sst_shim_get_channel (void);
 
+/* Tells the debugger of a program, or with NULL of this one. `kind` is an SST_NOTE_. */
+void sst_shim_leave_note (char kind, const char *program);
+/* Before the process or its image ends without exit handlers. */
+void sst_shim_end_last_frame (void);
+
+/* What the definition of a GL name at `address` is. A namesake only shares the name. A layer stands on top of
+ * the driver from the start; what joins the global scope later is a vendor's library, which belongs behind
+ * the driver's dispatch. */
+gboolean sst_shim_is_namesake (const char *name, const void *address);
+gboolean sst_shim_is_layer (const char *name, const void *address);
+
 /* The loader's own dlsym, called from the shim. */
 void *sst_shim_dlsym (void *handle, const char *name);
 

@@ -124,14 +124,26 @@ load_hook (void)
   pthread_mutex_unlock (&load_lock);
 }
 
-/* Drawing that no swap follows is a frame that ends with the process, also when no exit handler runs. */
-SST_SHIM_EXPORT void
-_exit (int status)
+/* A program that is built with AddressSanitizer otherwise refuses any preloaded library. */
+SST_SHIM_EXPORT const char *
+__asan_default_options (void)
+{
+  return "verify_asan_link_order=0";
+}
+
+void
+sst_shim_end_last_frame (void)
 {
   const SstHook *loaded = __atomic_load_n (&hook, __ATOMIC_ACQUIRE);
 
   if (loaded != NULL)
     loaded->quitting ();
+}
+
+SST_SHIM_EXPORT void
+_exit (int status)
+{
+  sst_shim_end_last_frame ();
   while (TRUE)
     syscall (SYS_exit_group, status);
 }

@@ -8,8 +8,6 @@
 #define GLX_WIDTH 0x801D
 #define GLX_HEIGHT 0x801E
 
-#define FIND(function) ((__typeof__ (function) *) sst_shim->find_in_driver (#function))
-
 void glXQueryDrawable (Display *display, XID drawable, int attribute, unsigned int *value);
 
 static GSList *guarded_displays;
@@ -33,9 +31,9 @@ guard_display (Display *display)
     return;
 
   guarded_displays = g_slist_prepend (guarded_displays, display);
-  codes = FIND (XAddExtension) (display);
+  codes = SST_FIND (XAddExtension) (display);
   if (codes != NULL)
-    FIND (XESetError) (display, codes->extension, swallow_our_error);
+    SST_FIND (XESetError) (display, codes->extension, swallow_our_error);
 }
 
 void
@@ -47,7 +45,7 @@ sst_surface_forget_display (void *display)
 static void
 query_glx (Display *display, XID drawable, guint *width, guint *height)
 {
-  __typeof__ (glXQueryDrawable) *query = FIND (glXQueryDrawable);
+  __typeof__ (glXQueryDrawable) *query = SST_FIND (glXQueryDrawable);
 
   if (query == NULL)
     return;
@@ -62,7 +60,7 @@ query_glx (Display *display, XID drawable, guint *width, guint *height)
 static void
 query_egl (EGLDisplay display, EGLSurface surface, guint *width, guint *height)
 {
-  __typeof__ (eglQuerySurface) *query = FIND (eglQuerySurface);
+  __typeof__ (eglQuerySurface) *query = SST_FIND (eglQuerySurface);
 
   if (query == NULL)
     return;

@@ -10,6 +10,7 @@ typedef struct
   void *display;
   guint64 draw, read;
   SstSurfaceSource sources[2];
+  GHashTable *drawables; /* All that it has drawn to through GLX. */
   /* A destroyed context lives on while it is current. */
   gboolean is_destroyed, is_current;
   gboolean was_current;
@@ -53,6 +54,7 @@ add_context (const SstCall *call, void *handle, const Context *share)
   Context *context = g_new0 (Context, 1);
 
   context->tracked = sst_context_new (share != NULL ? share->tracked : NULL, &sst_reader_funcs);
+  context->drawables = g_hash_table_new (NULL, NULL);
   context->handle = handle;
   context->is_egl = is_egl (call);
   context->display = call->arguments[0].p;
@@ -85,6 +87,7 @@ sweep_contexts (gboolean after_display)
         {
           contexts = g_slist_delete_link (contexts, link);
           sst_context_free (context->tracked);
+          g_hash_table_unref (context->drawables);
           g_free (context);
         }
     }
@@ -110,6 +113,8 @@ set_surfaces (Context *context, void *display, guint64 draw, guint64 read)
   SstSurface draw_surface = { draw, sst_surface_get_size, &context->sources[0] };
   SstSurface read_surface = { read, sst_surface_get_size, &context->sources[read != draw] };
 
+  if (!context->is_egl)
+    g_hash_table_add (context->drawables, (gpointer) draw);
   context->draw = draw;
   context->read = read;
   context->sources[0] = context->sources[1] = (SstSurfaceSource){ context->is_egl, display };
@@ -224,15 +229,76 @@ close_display (SstCall *call, const Row *row)
   sst_hook_call_unlocked (call, FALSE);
 }
 
+static Context *
+find_painter (const void *display, guint64 drawable)
+{
+  for (GSList *link = contexts; link != NULL; link = link->next)
+    {
+      Context *context = link->data;
+
+      if (context->display == display && !context->is_destroyed &&
+          (!context->is_current || context == current) &&
+          g_hash_table_contains (context->drawables, (gpointer) drawable))
+        return context;
+    }
+  return NULL;
+}
+
+static gboolean
+bind_glx (void *display, guint64 draw, guint64 read, void *handle)
+{
+  SstCall call = { SST_FN_glXMakeContextCurrent,
+                   .arguments = { { .p = display }, { .u = draw }, { .u = read }, { .p = handle } } };
+
+  sst_call_apply (&call, sst_shim->find_in_driver ("glXMakeContextCurrent"));
+  return call.result.u != 0;
+}
+
+/* GLX can swap a window that is not current, and it is read through a context that has drawn to it. */
+static gboolean
+end_frame_in_window (void *display, guint64 window)
+{
+  Context *painter = find_painter (display, window);
+  guint64 draw, read;
+
+  if (painter == NULL || (current != NULL && (current->is_egl || current->is_destroyed)))
+    return FALSE;
+
+  leave_current ();
+  if (!bind_glx (display, window, window, painter->handle))
+    return FALSE;
+
+  draw = painter->draw;
+  read = painter->read;
+  set_surfaces (painter, display, window, window);
+  sst_recorder_end_frame (painter->tracked, SST_FRAME_END_SWAP);
+  set_surfaces (painter, display, draw, read);
+  if (current != NULL)
+    bind_glx (current->display, current->draw, current->read, current->handle);
+  else
+    bind_glx (display, 0, 0, NULL);
+  return TRUE;
+}
+
 static void
 swap (SstCall *call, const Row *row)
 {
-  gboolean is_current = current != NULL && current->draw == call->arguments[row->draw].u;
+  guint64 surface = call->arguments[row->draw].u;
+  gboolean is_current = current != NULL && current->draw == surface;
 
   sst_recorder_log (call, FALSE);
-  sst_recorder_end_frame (sst_window_system_get_current (),
-                          is_current ? SST_FRAME_END_SWAP : SST_FRAME_END_OTHER_SWAP);
+  if (is_current || !sst_recorder_is_requested () || !end_frame_in_window (call->arguments[0].p, surface))
+    sst_recorder_end_frame (sst_window_system_get_current (),
+                            is_current ? SST_FRAME_END_SWAP : SST_FRAME_END_OTHER_SWAP);
   sst_hook_call_unlocked (call, FALSE);
+}
+
+static void
+use_font (SstCall *call, const Row *row)
+{
+  if (current != NULL && !current->is_egl && !sst_context_wants_all (current->tracked))
+    sst_font_copy_lists (current->tracked, current->display, call);
+  sst_hook_call_unlocked (call, TRUE);
 }
 
 #define ROW(function) [SST_FN_##function - SST_N_GL_FUNCTIONS]
@@ -266,6 +332,8 @@ static const Row rows[SST_N_FUNCTIONS - SST_N_GL_FUNCTIONS] = {
   ROW (glXDestroyPixmap) = { destroy_surface, .draw = 1 },
   ROW (glXDestroyWindow) = { destroy_surface, .draw = 1 },
   ROW (XDestroyWindow) = { destroy_x_window },
+
+  ROW (glXUseXFont) = { use_font },
 
   ROW (eglDestroyContext) = { destroy_context, 1 },
   ROW (glXDestroyContext) = { destroy_context, 1 },

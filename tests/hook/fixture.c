@@ -7,8 +7,12 @@ fixture_parse (const char *command)
 {
   g_autofree char *scripted = sst_test_built ("tests/hook/scripted-program");
   g_autofree char *loading = sst_test_built ("tests/hook/loading-program");
+  g_autofree char *toolkit = sst_test_built ("tests/hook/toolkit-program");
+  g_autofree char *on_wayland = sst_test_source ("tests/hook/on-wayland");
   GStrv argv = NULL;
 
+  g_setenv ("TOOLKIT", toolkit, TRUE);
+  g_setenv ("ON_WAYLAND", on_wayland, TRUE);
   g_setenv ("SCRIPTED", scripted, TRUE);
   g_assert_true (g_shell_parse_argv (command, NULL, &argv, NULL));
   if (g_str_equal (argv[0], "SCRIPTED") || g_str_equal (argv[0], "LOADING"))

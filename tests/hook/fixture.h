@@ -11,7 +11,7 @@ typedef struct
 } Fixture;
 
 /* A command line, whose first word may be SCRIPTED or LOADING for a test program. A shell finds the first in
- * $SCRIPTED. */
+ * $SCRIPTED, and has $TOOLKIT and $ON_WAYLAND too. */
 GStrv fixture_parse (const char *command);
 
 Fixture *fixture_launch (const SstLaunch *launch);

@@ -52,6 +52,7 @@ print_claims (void)
   print_found ("GLX", dlsym (RTLD_DEFAULT, "glXGetProcAddress"));
   print_found ("X", dlsym (RTLD_DEFAULT, "XCloseDisplay"));
   print_found ("libc", dlsym (RTLD_NEXT, "puts"));
+  print_found ("versioned", dlvsym (gl, "glClear", "GL_1"));
   if (gl != NULL)
     print_found ("not exported", dlsym (gl, "glBeginFragmentShaderATI"));
 }
@@ -100,6 +101,9 @@ main (int argc, char **argv)
   /* Mesa's GLX does this to itself, and it exports GL's names. */
   if (strcmp (argv[1], "vendor") == 0)
     dlopen ("libGLX_mesa.so.0", RTLD_LAZY | RTLD_GLOBAL);
+
+  if (strcmp (argv[1], "namesakes") == 0)
+    ((void (*) (void)) need (dlsym (need (dlopen ("libnamesakes.so", RTLD_LAZY)), "namesakes_print"))) ();
 
   /* Only this program's RUNPATH leads to the plugin. */
   if (strstr (argv[1], "plugin") != NULL)

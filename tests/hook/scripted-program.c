@@ -9,12 +9,14 @@
 #include <errno.h>
 #include <pthread.h>
 #include <signal.h>
+#include <spawn.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/prctl.h>
 #include <sys/wait.h>
 #include <unistd.h>
+#include <wayland-egl.h>
 
 #define SIZE 16
 
@@ -26,7 +28,7 @@ static EGLConfig egl_config;
 static EGLSurface egl_surface;
 static EGLContext egl_context;
 static Display *x_display;
-static Window x_window;
+static Window x_window, first_window;
 
 /* Mesa leaks when it is unloaded, and a forked child has lost the threads that held memory. */
 static int leaks_are_expected;
@@ -49,26 +51,69 @@ require (int condition, const char *what)
 }
 
 static void
-open_egl (void)
+open_egl_on (EGLenum platform, void *native, struct wl_egl_window *window)
 {
-  static const EGLint wanted[] = { EGL_SURFACE_TYPE,
-                                   EGL_PBUFFER_BIT,
-                                   EGL_RENDERABLE_TYPE,
-                                   EGL_OPENGL_BIT,
-                                   EGL_RED_SIZE,
-                                   8,
-                                   EGL_ALPHA_SIZE,
-                                   8,
-                                   EGL_NONE };
+  const EGLint wanted[] = { EGL_SURFACE_TYPE,
+                            window != NULL ? EGL_WINDOW_BIT : EGL_PBUFFER_BIT,
+                            EGL_RENDERABLE_TYPE,
+                            EGL_OPENGL_BIT,
+                            EGL_RED_SIZE,
+                            8,
+                            EGL_ALPHA_SIZE,
+                            8,
+                            EGL_NONE };
   static const EGLint size[] = { EGL_WIDTH, SIZE, EGL_HEIGHT, SIZE, EGL_NONE };
   EGLint n_configs;
 
-  egl_display = eglGetPlatformDisplay (EGL_PLATFORM_SURFACELESS_MESA, NULL, NULL);
+  egl_display = eglGetPlatformDisplay (platform, native, NULL);
   require (eglInitialize (egl_display, NULL, NULL) && eglBindAPI (EGL_OPENGL_API), "eglInitialize");
   require (eglChooseConfig (egl_display, wanted, &egl_config, 1, &n_configs), "eglChooseConfig");
-  egl_surface = eglCreatePbufferSurface (egl_display, egl_config, size);
+  egl_surface = window != NULL ? eglCreatePlatformWindowSurface (egl_display, egl_config, window, NULL)
+                               : eglCreatePbufferSurface (egl_display, egl_config, size);
   egl_context = eglCreateContext (egl_display, egl_config, NULL, NULL);
   require (eglMakeCurrent (egl_display, egl_surface, egl_surface, egl_context), "eglMakeCurrent");
+}
+
+static void
+open_egl (void)
+{
+  open_egl_on (EGL_PLATFORM_SURFACELESS_MESA, NULL, NULL);
+}
+
+static void
+open_egl_device (void)
+{
+  PFNEGLQUERYDEVICESEXTPROC query = (void *) eglGetProcAddress ("eglQueryDevicesEXT");
+  EGLDeviceEXT devices[16];
+  EGLint count = 0;
+
+  /* Mesa lists its software device last. */
+  require (query (16, devices, &count) && count > 0, "eglQueryDevicesEXT");
+  open_egl_on (EGL_PLATFORM_DEVICE_EXT, devices[count - 1], NULL);
+}
+
+static void
+on_global (
+    void *compositor, struct wl_registry *registry, uint32_t name, const char *interface, uint32_t version)
+{
+  if (strcmp (interface, wl_compositor_interface.name) == 0)
+    *(void **) compositor = wl_registry_bind (registry, name, &wl_compositor_interface, 1);
+}
+
+/* A surface with no role is never shown, so it must not wait for the screen. */
+static void
+open_wayland (void)
+{
+  static const struct wl_registry_listener listener = { on_global };
+  static struct wl_compositor *compositor;
+  struct wl_display *display = wl_display_connect (NULL);
+
+  require (display != NULL, "wl_display_connect");
+  wl_registry_add_listener (wl_display_get_registry (display), &listener, &compositor);
+  wl_display_roundtrip (display);
+  open_egl_on (EGL_PLATFORM_WAYLAND_KHR, display,
+               wl_egl_window_create (wl_compositor_create_surface (compositor), SIZE, SIZE));
+  eglSwapInterval (egl_display, 0);
 }
 
 static void
@@ -79,7 +124,8 @@ open_glx (void)
   XVisualInfo *visual;
   Window root;
 
-  x_display = XOpenDisplay (NULL);
+  first_window = x_window;
+  x_display = x_display != NULL ? x_display : XOpenDisplay (NULL);
   require (x_display != NULL, "XOpenDisplay");
   root = DefaultRootWindow (x_display);
   visual = glXChooseVisual (x_display, DefaultScreen (x_display), wanted);
@@ -348,6 +394,133 @@ draw_beside_threads (void)
     pthread_join (threads[i], NULL);
 }
 
+static void *
+draw_in_thread (void *data)
+{
+  eglBindAPI (EGL_OPENGL_API);
+  require (eglMakeCurrent (egl_display, egl_surface, egl_surface, egl_context), "eglMakeCurrent");
+  draw ();
+  return NULL;
+}
+
+/* The thread ends with the context still current. */
+static void
+hand_to_thread (void)
+{
+  pthread_t thread;
+
+  release ();
+  pthread_create (&thread, NULL, draw_in_thread, NULL);
+  pthread_join (thread, NULL);
+}
+
+static void *
+paint_in_thread (void *data)
+{
+  eglBindAPI (EGL_OPENGL_API);
+  eglMakeCurrent (egl_display, egl_surface, egl_surface,
+                  eglCreateContext (egl_display, egl_config, NULL, NULL));
+  glColor3f (0, 1, 0);
+  glRecti (0, -1, 1, 1);
+  glFinish ();
+  eglReleaseThread ();
+  return NULL;
+}
+
+/* One thread clears, and another paints with a context of its own. */
+static void
+draw_with_two_threads (void)
+{
+  pthread_t thread;
+
+  glClearColor (frame++ / 255.0f, 0, 0, 1);
+  glClear (GL_COLOR_BUFFER_BIT);
+  glFinish ();
+  release ();
+  pthread_create (&thread, NULL, paint_in_thread, NULL);
+  pthread_join (thread, NULL);
+  eglMakeCurrent (egl_display, egl_surface, egl_surface, egl_context);
+}
+
+static void
+swap_first_window (void)
+{
+  glXSwapBuffers (x_display, first_window);
+  printf ("still current %d\n", glXGetCurrentDrawable () == x_window);
+}
+
+/* The child runs the rest of the words, with an empty environment. */
+static void
+spawn_self (void)
+{
+  pid_t child;
+
+  require (posix_spawn (&child, "/proc/self/exe", NULL, NULL, words - 1, (char *[]){ NULL }) == 0,
+           "posix_spawn");
+  waitpid (child, NULL, 0);
+  _exit (0);
+}
+
+static void
+vfork_and_exec (void)
+{
+  pid_t child = vfork (); /* NOLINT(clang-analyzer-security.insecureAPI.vfork) */
+
+  if (child == 0)
+    _exit (execlp ("echo", "echo", "from", "vfork", NULL));
+  waitpid (child, NULL, 0);
+}
+
+static void
+skip_pictures (void)
+{
+  frame += 7;
+}
+
+static void
+trap (void)
+{
+  raise (SIGTRAP);
+}
+
+static void
+print_keys (void)
+{
+  XEvent event;
+
+  XSelectInput (x_display, x_window, KeyPressMask);
+  XSync (x_display, False);
+  puts ("ready");
+  for (;; usleep (2000))
+    {
+      if (XCheckMaskEvent (x_display, KeyPressMask, &event))
+        puts (XKeysymToString (XLookupKeysym (&event.xkey, 0)));
+      draw_and_swap ();
+    }
+}
+
+static void
+load_font (void)
+{
+  glXUseXFont (XLoadFont (x_display, "fixed"), 0, 300, 1000);
+}
+
+static void
+write_text (void)
+{
+  unsigned char pixels[SIZE * SIZE][4];
+  unsigned ink = 0;
+
+  glClear (GL_COLOR_BUFFER_BIT);
+  glRasterPos2f (-1, -0.5f);
+  glListBase (1000);
+  glCallLists (3, GL_UNSIGNED_BYTE, "gQj");
+  glReadPixels (0, 0, SIZE, SIZE, GL_RGBA, GL_UNSIGNED_BYTE, pixels);
+  for (int i = 0; i < SIZE * SIZE; i++)
+    ink = ink * 31 + pixels[i][1];
+  printf ("ink %u\n", ink);
+}
+
 static const struct
 {
   const char *word;
@@ -360,27 +533,39 @@ static const struct
   { "damage", swap_with_damage },
   { "destroy", destroy_context },
   { "destroy-window", destroy_window },
+  { "device", open_egl_device },
   { "draw", draw },
   { "egl", open_egl },
   { "error", make_error },
   { "exec", exec_self },
   { "expect-pixels", expect_pixels },
+  { "font", load_font },
   { "fork", fork_and_exit },
   { "frame", draw_and_swap },
   { "glx", open_glx },
   { "greet", greet },
   { "hang", wait_for_ever },
   { "ignore-term", ignore_term },
+  { "keys", print_keys },
   { "never-swap", draw_without_swaps },
   { "pid", print_pid },
   { "pixels", print_pixels },
   { "quit", quit },
   { "release", release },
   { "signals", print_signals },
+  { "skip", skip_pictures },
+  { "spawn", spawn_self },
   { "swap", swap },
+  { "swap-first", swap_first_window },
   { "terminate", terminate },
+  { "text", write_text },
+  { "thread-exit", hand_to_thread },
   { "threads", draw_beside_threads },
   { "touch", touch },
+  { "trap", trap },
+  { "two-threads", draw_with_two_threads },
+  { "vfork", vfork_and_exec },
+  { "wayland", open_wayland },
 };
 
 int

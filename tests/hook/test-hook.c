@@ -15,8 +15,14 @@ static const Case cases[] = {
   { "egl/first", "SCRIPTED egl draw pixels swap frame", 1, 1, 2 },
   { "egl/later", "SCRIPTED egl frame frame draw pixels swap frame", 3, 3, 4 },
   { "egl/damage", "SCRIPTED egl draw damage draw damage frame", 2, 2, 3 },
+  { "egl/device", "SCRIPTED device frame frame", 2, 2, 2 },
+  { "egl/wayland", "sh -c '\"$ON_WAYLAND\" \"$SCRIPTED\" wayland frame frame quit'", 2, 2, 2 },
   { "glx/later", "SCRIPTED glx frame draw pixels swap frame", 2, 2, 3 },
   { "swap-with-no-drawing", "SCRIPTED egl swap frame", 2, 1, 2 },
+  { "windows/in-turn", "SCRIPTED glx frame glx frame", 2, 2, 2 },
+  { "windows/not-current", "SCRIPTED glx draw glx swap-first frame", 1, 1, 2 },
+  { "threads/two-draw", "SCRIPTED egl frame two-threads swap", 2, 2, 2 },
+  { "threads/exit-while-current", "SCRIPTED egl frame thread-exit quit", 2, 2, 2 },
 
   { "guest/signals", "SCRIPTED egl frame signals frame signals", 2, 2, 2 },
   { "guest/pending-error", "SCRIPTED egl frame error frame pixels pixels", 2, 2, 2 },
@@ -25,6 +31,7 @@ static const Case cases[] = {
   { "no-swap/exit", "SCRIPTED egl draw pixels", 1, 1, 1 },
   { "no-swap/after-swaps", "SCRIPTED glx frame draw", 2, 2, 2 },
   { "no-swap/no-handlers", "SCRIPTED egl draw quit", 1, 1, 1 },
+  { "no-swap/exec", "SCRIPTED egl draw exec pid hang", 1, 1 },
   { "no-swap/released", "SCRIPTED egl draw release", 1, 1, 1 },
   { "no-swap/destroyed", "SCRIPTED egl draw release destroy hang", 1, 1 },
   { "no-swap/destroyed-while-current", "SCRIPTED egl destroy draw release hang", 1, 1 },
@@ -40,6 +47,10 @@ static const Case cases[] = {
 
   { "process/fork", "SCRIPTED egl frame draw fork pixels swap", 2, 2, 2 },
   { "process/exec", "SCRIPTED egl exec glx frame frame", 2, 2, 2 },
+  { "process/vfork", "SCRIPTED egl frame draw vfork pixels swap", 2, 2, 2 },
+  { "process/spawn-without-environment", "SCRIPTED spawn egl frame frame", 2, 2, 2 },
+  { "process/cleared-environment", "sh -c 'env -i \"$SCRIPTED\" egl frame frame'", 2, 2, 2 },
+  { "process/own-preload", "sh -c 'LD_PRELOAD=libm.so.6 \"$SCRIPTED\" egl frame frame'", 2, 2, 2 },
   { "process/daemon", "SCRIPTED daemonize egl frame frame", 2, 2, 2 },
   { "process/daemon-after-probe", "SCRIPTED egl release destroy terminate daemonize glx frame frame", 2, 2,
     2 },
@@ -57,6 +68,10 @@ static const Case cases[] = {
   { "loading/vendor", "LOADING vendor", 2, 2, 2 },
   { "loading/deep", "LOADING deep", 2, 2, 2 },
   { "loading/deep-plugin", "LOADING deep-plugin", 2, 2, 2 },
+  { "loading/namesakes", "LOADING namesakes", 2, 2, 2 },
+
+  { "toolkit/glfw", "sh -c '\"$TOOLKIT\" glfw'", 2, 2, 2 },
+  { "toolkit/sdl", "sh -c '\"$TOOLKIT\" sdl'", 2, 2, 2 },
 };
 
 static void
@@ -99,6 +114,19 @@ test_clear_without_swap (void)
     }
 }
 
+/* The image is of the window that was swapped, though the last draw went to another. */
+static void
+test_two_windows (void)
+{
+  g_autoptr (Fixture) fixture = fixture_new ("SCRIPTED glx draw glx draw swap-first swap");
+  g_autoptr (SstFrame) frame = fixture_capture (fixture, (SstCaptureRequest){ 1 }, NULL);
+  double pixel[4];
+
+  g_assert_cmpuint (frame->actions->len, ==, 4);
+  sst_image_get_pixel (frame->host_image, 0, 0, pixel);
+  g_assert_cmpfloat_with_epsilon (pixel[0] * 255, 1, 0.1);
+}
+
 /* As for a process that outlives the debugger, or inherits only part of the environment. */
 static void
 test_without_channel (void)
@@ -137,8 +165,10 @@ test_symbols (void)
   const char *needs = "objdump -p \"$0\" | awk '/NEEDED/ { print $2 }'";
   const char *needs_glib = "objdump -p \"$0\" | grep -cE 'NEEDED +libg(lib|io|object|module)'";
 
-  check_library ("src/hook/libshaderstep-shim.so", exports,
-                 "XCloseDisplay\nXDestroyWindow\n_Exit\n_exit\ndlopen\ndlsym\n");
+  check_library (
+      "src/hook/libshaderstep-shim.so", exports,
+      "XCloseDisplay\nXDestroyWindow\n_Exit\n__asan_default_options\n__gmon_start__\n_exit\ndlopen\ndlsym\n"
+      "execl\nexecle\nexeclp\nexecv\nexecve\nexecvp\nexecvpe\nfexecve\nposix_spawn\nposix_spawnp\n");
   check_library ("src/hook/libshaderstep-shim.so", needs, "libc.so.6\n");
   check_library ("src/hook/libshaderstep-hook.so", exports, "sst_hook_open\n");
   check_library ("src/hook/libshaderstep-hook.so", needs_glib, "0\n");
@@ -160,6 +190,7 @@ main (int argc, char **argv)
       g_test_add_data_func (path, &cases[i], test_case);
     }
   g_test_add_func ("/hook/greeting/programs-own-clear", test_clear_without_swap);
+  g_test_add_func ("/hook/windows/both-drawn", test_two_windows);
   g_test_add_func ("/hook/without-channel", test_without_channel);
   g_test_add_func ("/hook/symbols", test_symbols);
   return g_test_run ();

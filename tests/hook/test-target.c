@@ -43,8 +43,10 @@ static void
 check_obstacle (const char *path, const char *pattern)
 {
   g_autofree char *quoted = g_shell_quote (path);
+  g_autofree char *launched = g_strconcat ("sh -c 'cd \"${0%/*}\"; \"./${0##*/}\"; true' ", quoted, NULL);
 
   check_no_frame (quoted, (SstCaptureRequest){ 1 }, pattern);
+  check_no_frame (launched, (SstCaptureRequest){ 1 }, pattern);
 }
 
 static void
@@ -179,6 +181,12 @@ test_step (void)
   g_assert_cmpuint (frame->number, ==, before + 1);
   fixture_check_frame (frame, frame->number);
   g_assert_cmpint (sst_target_get_state (fixture->target), ==, SST_TARGET_PAUSED);
+
+  /* A second capture holds the whole frame so far too. */
+  step (fixture, sst_target_next_call, 10, "eglSwapBuffers");
+  g_clear_pointer (&frame, sst_frame_unref);
+  frame = fixture_capture (fixture, (SstCaptureRequest){ 0 }, NULL);
+  fixture_check_frame (frame, before + 1);
 
   step (fixture, sst_target_next_draw, 9, "glFlush ()");
   g_assert_cmpuint (sst_target_get_frames (fixture->target), ==, before + 1);
