@@ -27,12 +27,17 @@ static _Thread_local SstEgl *current;
 static guint n_display_users;
 
 static gboolean
-has_extension (EGLDisplay display, const char *name)
+is_listed (const char *list, const char *name)
 {
-  const char *list = eglQueryString (display, EGL_EXTENSIONS);
   g_auto (GStrv) names = g_strsplit (list != NULL ? list : "", " ", -1);
 
   return g_strv_contains ((const char *const *) names, name);
+}
+
+static gboolean
+has_extension (EGLDisplay display, const char *name)
+{
+  return is_listed (eglQueryString (display, EGL_EXTENSIONS), name);
 }
 
 static EGLDisplay
@@ -63,7 +68,7 @@ find_device (const char *extension)
       !query_devices (G_N_ELEMENTS (devices), devices, &n_devices))
     return NULL;
   for (int i = 0; i < n_devices; i++)
-    if (strstr (query_string (devices[i], EGL_EXTENSIONS) ?: "", extension) != NULL)
+    if (is_listed (query_string (devices[i], EGL_EXTENSIONS), extension))
       return devices[i];
   return NULL;
 }
