@@ -1,5 +1,9 @@
 /* Calls that write to an object, or delete it, without being an action. */
 
+#include "config.h"
+
+#include <glib/gi18n-lib.h>
+
 #include "capture/sst-capture-private.h"
 
 static void
@@ -19,6 +23,8 @@ sst_on_buffer_data (SstInvocation *self)
 
   if (!sst_forward (self))
     return;
+  if (sst_argument (self, "target", 0) == GL_EXTERNAL_VIRTUAL_MEMORY_BUFFER_AMD)
+    sst_add_gap (self, _("Capture does not see writes to pinned memory."));
 
   /* Without data the contents are undefined, so a stream that orphans its buffer costs only what it writes.
    */
