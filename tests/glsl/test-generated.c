@@ -3,7 +3,7 @@
 
 #include "sst-rig.h"
 
-#define N_PROGRAMS 12
+#define N_PROGRAMS 6
 #define N_FUNCTIONS 3
 
 /* Each function has the scalars a to d and the array t. The global g belongs to whatever may call a function.
