@@ -149,6 +149,7 @@ sst_parse_call (SstParser *self, SstToken *first, SstNode *subroutine)
   guint n_arguments;
   guint index = 0;
 
+  g_hash_table_add (self->called, (char *) first->text);
   node->child = node->arguments = parse_arguments (self, &n_arguments);
   if (subroutine != NULL)
     {

@@ -156,7 +156,7 @@ parse_parameters (SstParser *self, SstFunction *function)
 }
 
 static void
-parse_body (SstParser *self, SstNode *node, const SstQualifiers *qualifiers)
+parse_body (SstParser *self, SstNode *node, SstFunction *function, const SstQualifiers *qualifiers)
 {
   SstRoutine *outer = self->routine;
 
@@ -169,7 +169,11 @@ parse_body (SstParser *self, SstNode *node, const SstQualifiers *qualifiers)
   node->kind = SST_NODE_FUNCTION;
   node->scope = self->scope.local;
   self->routine = node->function->routine;
+  self->n_returns = 0;
+  function->era = self->era;
+  function->definition = node;
   node->child = sst_parse_statement (self);
+  function->n_returns = self->n_returns;
   self->routine = outer;
 }
 
@@ -185,6 +189,7 @@ parse_function (SstParser *self, SstNode *node, const SstVariable *result)
 
   sst_parser_spell (self, name, FALSE);
   function->name = name->text;
+  function->name_token = name;
   function->type = result->type;
   function->precision = sst_parser_get_precision (self, &result->qualifiers, result->type);
   function->routine = sst_parser_get_routine (self, name->text);
@@ -199,7 +204,7 @@ parse_function (SstParser *self, SstNode *node, const SstVariable *result)
       g_hash_table_insert (self->functions, (char *) name->text, function);
     }
   if (defined)
-    parse_body (self, node, &result->qualifiers);
+    parse_body (self, node, function, &result->qualifiers);
   else
     sst_parser_expect (self, ";");
   self->in_function = nested;
@@ -221,6 +226,7 @@ parse_default_precision (SstParser *self)
   SstQualifiers qualifiers = sst_parse_qualifiers (self);
   const SstType *type = sst_parse_type (self, &qualifiers, NULL);
 
+  self->era++;
   if (type->base == SST_BASE_FLOAT)
     self->scope.float_precision = qualifiers.precision;
   else if (type->base == SST_BASE_INT)

@@ -382,6 +382,21 @@ sst_parse_assignment (SstParser *self)
   return node;
 }
 
+/* GLSL ES 1.00 counts (1, 2) as a constant and 3.10 does not, so only the last operand is written. */
+static void
+fold_sequence (SstNode *node, SstNode *last)
+{
+  for (const SstNode *child = node->child; child != last; child = child->next)
+    if (child->value == NULL)
+      return;
+  for (SstToken *token = node->first; token < last->first; token++)
+    token->spelling = "";
+  node->kind = SST_NODE_GROUP;
+  node->child = last;
+  node->value = last->value;
+  node->guessed = last->guessed;
+}
+
 /* expression = assignment ("," assignment)* */
 SstNode *
 sst_parse_expression (SstParser *self)
@@ -395,6 +410,8 @@ sst_parse_expression (SstParser *self)
   while (sst_parser_accept (self, ","))
     last = last->next = sst_parse_assignment (self);
   node->type = last->type;
+  if (sst_translate_is_raised (self->code))
+    fold_sequence (node, last);
   return sst_parser_end_node (self, node);
 }
 

@@ -108,6 +108,7 @@ parse_jump (SstParser *self, SstNode *node)
     node->child = sst_parse_expression (self);
   if (node->kind == SST_NODE_CONTINUE && self->loop != NULL)
     self->loop->has_continue = TRUE;
+  self->n_returns += node->kind == SST_NODE_RETURN;
   self->code->reflection.discards |= node->kind == SST_NODE_DISCARD;
   sst_parser_expect (self, ";");
 }

@@ -37,6 +37,8 @@ typedef struct
   SstToken *token, *end;
   GHashTable *symbols;   /* The innermost of each interned name. */
   GHashTable *functions; /* This object's, by interned name. */
+  GHashTable *called;    /* The interned names that have been called so far. */
+  guint era, n_returns;
   SstScopeMark scope;
   SstRoutine *routine;
   SstNode *loop;

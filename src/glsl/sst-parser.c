@@ -127,6 +127,8 @@ sst_parser_spell (SstParser *self, SstToken *name, gboolean local)
 {
   if (local)
     return name->spelling = sst_pool_printf (self->pool, "sst_%u", ++self->n_names);
+  /* An earlier call might now mean this. */
+  self->era += g_hash_table_contains (self->called, name->text);
   if (g_str_has_prefix (name->text, "gl_"))
     name->spelling = sst_translate_builtin_name (self->code, name->text);
   else if (!self->in_builtins)
@@ -191,7 +193,10 @@ sst_parse (SstCode *code, GError **error)
 {
   g_autoptr (GHashTable) symbols = g_hash_table_new (NULL, NULL);
   g_autoptr (GHashTable) functions = g_hash_table_new (NULL, NULL);
-  SstParser self = { code, code->pool, code->objects, .symbols = symbols, .functions = functions };
+  g_autoptr (GHashTable) called = g_hash_table_new (NULL, NULL);
+  SstParser self = {
+    code, code->pool, code->objects, .symbols = symbols, .functions = functions, .called = called
+  };
   SstScopeMark builtins;
 
   self.routine = sst_parser_get_routine (&self, "");

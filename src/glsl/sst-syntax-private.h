@@ -90,6 +90,11 @@ struct _SstFunction
   guint n_parameters;
   SstRoutine *routine;
   SstFunction *overload;
+
+  const SstToken *name_token;
+  const SstNode *definition; /* NULL for a prototype. */
+  guint n_returns;
+  guint era; /* Text means the same anywhere among functions of one era. */
 };
 
 typedef enum

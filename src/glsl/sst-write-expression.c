@@ -15,6 +15,18 @@ format_node (SstWriter *self, const SstNode *node)
   return sst_pool_intern (self->code->pool, text->str);
 }
 
+static void
+write_tokens (SstWriter *self, const SstToken *first, const SstToken *end)
+{
+  if (first == self->redirected && first < end)
+    {
+      sst_writer_print (self, "%s ", self->copy_name);
+      self->redirected = NULL;
+      first++;
+    }
+  sst_translate_write_tokens (first, end, self->out);
+}
+
 static gboolean
 has_inner_events (const SstNode *node)
 {
@@ -159,7 +171,7 @@ write_store (SstWriter *self, const SstNode *node, GArray *targets, const char *
 
   for (const SstNode *child = node->child; child != NULL; child = child->next, index++)
     {
-      sst_translate_write_tokens (at, child->first, self->out);
+      write_tokens (self, at, child->first);
       at = child->last + 1;
       if (node->kind == SST_NODE_ASSIGN ? index == 0 : sst_node_writes_argument (node, index))
         {
@@ -175,7 +187,7 @@ write_store (SstWriter *self, const SstNode *node, GArray *targets, const char *
         }
       sst_write_expression (self, child);
     }
-  sst_translate_write_tokens (at, node->last + 1, self->out);
+  write_tokens (self, at, node->last + 1);
 }
 
 /* Writes the store and its record. Returns the temporary that holds its value, if that is wanted and there is
@@ -240,11 +252,11 @@ sst_write_expression (SstWriter *self, const SstNode *node)
   for (const SstNode *child = node->child; child != NULL; child = child->next)
     if (child->height > 0)
       {
-        sst_translate_write_tokens (at, child->first, self->out);
+        write_tokens (self, at, child->first);
         sst_write_expression (self, child);
         at = child->last + 1;
       }
-  sst_translate_write_tokens (at, node->last + 1, self->out);
+  write_tokens (self, at, node->last + 1);
 }
 
 void
@@ -258,7 +270,7 @@ sst_write_action (SstWriter *self, const SstNode *node)
     }
 
   if (has_inner_events (node) || (node->kind == SST_NODE_CALL && node->function != NULL))
-    sst_writer_flush (self);
+    sst_writer_prepare (self, node);
   if (is_event (node))
     write_event (self, node, FALSE);
   else

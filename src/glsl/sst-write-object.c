@@ -198,7 +198,7 @@ static void
 write_global (SstWriter *self, const SstNode *node)
 {
   if (node->kind == SST_NODE_FUNCTION && node->function->routine->reachable)
-    sst_write_function (self, node);
+    sst_write_function (self, node, NULL);
   else if (!is_moved (self, node))
     sst_writer_copy (self, node);
   else
@@ -219,7 +219,7 @@ write_object (SstWriter *self, guint index)
   g_autofree char *extensions = NULL;
 
   self->object = &self->code->objects[index];
-  self->out = g_string_new (NULL);
+  self->top = self->out = g_string_new (NULL);
   extensions = sst_selection_dup_extensions (self);
   sst_translate_write_start (self->code, self->object, extensions, self->out);
   sst_write_selection_globals (self);
@@ -233,8 +233,7 @@ write_object (SstWriter *self, guint index)
     sst_write_selection (self);
   for (guint i = 0; i < G_N_ELEMENTS (prologues); i++)
     {
-      sst_writer_print (self, "void %s%u () ", prologues[i].name, index);
-      sst_writer_open_body (self);
+      sst_writer_print (self, "void %s%u () {\n", prologues[i].name, index);
       prologues[i].write (self);
       sst_writer_flush (self);
       sst_writer_print (self, "}\n");

@@ -109,7 +109,8 @@ sst_write_selection_globals (SstWriter *self)
                     "%1$sint sst_matches, sst_slots, sst_first, sst_room;\n"
                     "%1$sivec4 sst_data[];\n"
                     "};\n"
-                    "%1$sint sst_at, sst_end, sst_limit;\n"
+                    "%1$sint sst_at, sst_end, sst_limit, sst_p;\n"
+                    "%1$sivec4 sst_w;\n"
                     "bool sst_late;\n"
                     "void sst_nothing ();\n",
                     es ? "highp " : "");

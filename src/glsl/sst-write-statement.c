@@ -13,13 +13,6 @@ record_step (SstWriter *self, const SstNode *node)
   sst_writer_record_step (self, SST_EVENT_STEP, node->first, node->scope, after);
 }
 
-static void
-end_chunk_with (SstWriter *self, SstEventKind kind)
-{
-  sst_writer_record_event (self, kind, 0);
-  sst_writer_flush (self);
-}
-
 /* What comes before a declarator's name. Only the first may define a struct. */
 static void
 write_specifier (SstWriter *self, const SstNode *declaration, const SstNode *declarator)
@@ -46,7 +39,7 @@ write_declarators (SstWriter *self, const SstNode *node)
   for (const SstNode *child = node->child; child != NULL; child = child->next)
     {
       if (child->height > 0)
-        sst_writer_flush (self);
+        sst_writer_prepare (self, child);
       self->declare_at = self->out->len;
       write_specifier (self, node, child);
       sst_write_expression (self, child);
@@ -107,7 +100,8 @@ write_loop_test (SstWriter *self, const SstNode *condition)
       sst_writer_print (self, ")");
     }
   sst_writer_print (self, ") {\n");
-  end_chunk_with (self, SST_EVENT_BREAK);
+  sst_writer_record_event (self, SST_EVENT_BREAK, 0);
+  sst_writer_flush (self);
   sst_writer_print (self, "break;\n}\n");
 }
 
@@ -200,7 +194,10 @@ write_do (SstWriter *self, const SstNode *node)
 static void
 record_leave (SstWriter *self)
 {
-  end_chunk_with (self, g_str_equal (self->function->name, "main") ? SST_EVENT_END : SST_EVENT_LEAVE);
+  sst_writer_record_event (self, g_str_equal (self->function->name, "main") ? SST_EVENT_END : SST_EVENT_LEAVE,
+                           0);
+  if (self->copy_depth == 0)
+    sst_writer_flush (self);
 }
 
 static void
@@ -216,7 +213,7 @@ write_return (SstWriter *self, const SstNode *node)
       return;
     }
 
-  sst_writer_flush (self);
+  sst_writer_prepare (self, node->child);
   if (function->type->base != SST_BASE_VOID)
     {
       value = sst_writer_add_temporary (self, function->type, function->precision);
@@ -281,16 +278,14 @@ write_statement (SstWriter *self, const SstNode *node)
     }
 }
 
-void
-sst_write_function (SstWriter *self, const SstNode *node)
+static void
+write_body (SstWriter *self, const SstNode *node)
 {
   const SstFunction *function = node->function;
   gboolean is_main = g_str_equal (function->name, "main");
   const SstNode *last = node->child->child;
 
-  self->function = function;
-  sst_translate_write_tokens (node->first, node->child->first, self->out);
-  sst_writer_open_body (self);
+  sst_writer_print (self, "{\n");
   if (is_main)
     sst_write_prologue (self);
 
@@ -312,5 +307,28 @@ sst_write_function (SstWriter *self, const SstNode *node)
   if (last == NULL || last->kind != SST_NODE_RETURN)
     record_leave (self);
   sst_writer_print (self, "}\n");
-  self->function = NULL;
+}
+
+void
+sst_write_function (SstWriter *self, const SstNode *node, const char *copy_name)
+{
+  g_autoptr (GString) text = g_string_new (NULL);
+  const SstToken *name = node->function->name_token;
+  SstWriter outer = *self;
+
+  self->out = text;
+  self->separator = ";\n";
+  self->function = node->function;
+  self->copy_depth += copy_name != NULL;
+  sst_translate_write_tokens (node->first, name, text);
+  sst_writer_print (self, "%s ", copy_name != NULL ? copy_name : sst_token_get_spelling (name));
+  sst_translate_write_tokens (name + 1, node->child->first, text);
+  write_body (self, node);
+  g_string_append_len (self->top, text->str, text->len);
+
+  self->out = outer.out;
+  self->separator = outer.separator;
+  self->declare_at = outer.declare_at;
+  self->function = outer.function;
+  self->copy_depth = outer.copy_depth;
 }

@@ -18,6 +18,7 @@ typedef struct
   GHashTable *strings, *types, *variables; /* To their numbers in the layout, plus one. */
   GArray *given;                           /* Of SstGivenUniform. */
 
+  GString *top; /* The object so far, without the function that is being written. */
   GString *out;
   const char *separator; /* After each action: a semicolon among statements, a comma within an expression. */
   gsize declare_at;      /* Where in `out` a temporary variable can be declared. */
@@ -25,6 +26,11 @@ typedef struct
   const SstObject *object;
   const SstFunction *function;
   gboolean moves_initialisers;
+
+  guint copy_depth; /* How many copies of functions are being written, each for the one before. */
+  guint n_copies, n_copied_tokens;
+  const SstToken *redirected; /* The name in a call that is about to be written. */
+  const char *copy_name;      /* What it is to call instead. */
 
   SstChunkRow chunk; /* The open one, if it has events. */
   guint n_filled;    /* Words of its next record. */
@@ -66,8 +72,6 @@ const char *sst_writer_format_declaration (SstWriter *self,
                                            SstPrecision precision,
                                            const char *name);
 const char *sst_writer_add_temporary (SstWriter *self, const SstType *type, SstPrecision precision);
-/* Opens a function's body with the variables that recording needs. */
-void sst_writer_open_body (SstWriter *self);
 
 void sst_writer_record_event (SstWriter *self, SstEventKind kind, guint32 subject);
 void sst_writer_record_step (SstWriter *self,
@@ -86,14 +90,21 @@ SstTarget sst_target_extend (SstWriter *self, const SstTarget *target, SstPartRo
 
 /* sst-write-expression.c */
 
-/* Writes an expression that records its own events. If it has any, no chunk may be open. */
+/* Writes an expression that records its own events. If it has any, flush or prepare for it first. */
 void sst_write_expression (SstWriter *self, const SstNode *node);
 /* Writes an expression whose value is not needed, and the separator. A chunk may be open before and after. */
 void sst_write_action (SstWriter *self, const SstNode *node);
 
 /* sst-write-statement.c */
 
-void sst_write_function (SstWriter *self, const SstNode *node);
+/* Appends it to `top`. With a `copy_name` it carries on the open chunk, and leaves one open. */
+void sst_write_function (SstWriter *self, const SstNode *node, const char *copy_name);
+
+/* sst-write-call.c */
+
+/* Call it just before writing an expression that has events. It ends the open chunk, unless that can go on.
+ */
+void sst_writer_prepare (SstWriter *self, const SstNode *node);
 
 /* sst-write-object.c */
 

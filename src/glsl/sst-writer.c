@@ -155,14 +155,6 @@ sst_writer_add_temporary (SstWriter *self, const SstType *type, SstPrecision pre
   return name;
 }
 
-void
-sst_writer_open_body (SstWriter *self)
-{
-  sst_writer_print (self, "{\n%1$sivec4 sst_w = ivec4 (0);\n%1$sint sst_p;\n",
-                    self->code->reflection.es ? "highp " : "");
-  self->declare_at = self->out->len;
-}
-
 static void
 store (SstWriter *self)
 {

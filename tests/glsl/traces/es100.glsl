@@ -9,7 +9,7 @@ void main() { sample = vec2(0.5, 0.25); gl_Position = position; }
 #extension GL_OES_standard_derivatives : require
 #pragma STDGL invariant(all)
 uniform mediump float gain;
-uniform sampler2D texture[2];
+uniform sampler2D texture[(1, 2)];
 invariant varying mediump vec2 sample;
 struct Layer { lowp float length; };
 
