@@ -158,6 +158,7 @@ read_log (GPtrArray *diagnostics, const Unit *units, guint n_units, const char *
   g_autoptr (GRegex) regex =
       g_regex_new ("^(ERROR|WARNING): (?:\\d+:(\\d+): (?:'(.*?)' : +)?)?(.*(?:\\n[ \\t]+.*)*)",
                    G_REGEX_MULTILINE | G_REGEX_RAW, 0, NULL);
+  g_autoptr (GHashTable) seen = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, NULL);
   g_autoptr (GMatchInfo) match = NULL;
 
   for (g_regex_match (regex, log, 0, &match); g_match_info_matches (match); g_match_info_next (match, NULL))
@@ -168,6 +169,9 @@ read_log (GPtrArray *diagnostics, const Unit *units, guint n_units, const char *
 
       if (strstr (message, "compilation errors.") != NULL ||
           g_str_has_prefix (message, "compilation terminated"))
+        continue;
+      /* Preprocessing and parsing both report on a directive. */
+      if (!g_hash_table_add (seen, g_strdup (groups[0])))
         continue;
       if (groups[2][0] != '\0' && n_units == 1)
         add (diagnostics, units, g_ascii_strtoull (groups[2], NULL, 10), severity, groups[3], message);

@@ -50,7 +50,7 @@ test_places (void)
                   "0:4:25+1 error 'assign': cannot convert *\n");
   check_fragment ("#version 330\nvoid main () {\n  int a\n", "0:3:* error *syntax error*\n");
   check_fragment ("#version 330\n#extension GL_NO_such : enable\nvoid main () {}",
-                  "0:2:* warning *GL_NO_such\n");
+                  "0:2:1+1 warning '#extension': extension not supported: GL_NO_such\n");
   check_fragment ("#version 330\n\n#error stop", "0:3:* error *stop*\n");
   check_fragment ("#version 999\nvoid main () {}", "0:1:1+1 error *version*\n");
 }
