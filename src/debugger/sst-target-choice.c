@@ -70,6 +70,24 @@ sst_target_choose_by_name (SstTarget *self, const char *name)
   self->chosen_name = g_filename_display_basename (name);
 }
 
+void
+sst_target_choose_by_pid (SstTarget *self, GPid pid)
+{
+  guint number = 0, n_drawing = 0;
+
+  sst_target_read_status (self);
+  for (guint i = 0; i < self->peers->len; i++)
+    {
+      const SstDrawer *drawer = ((SstPeer *) g_ptr_array_index (self->peers, i))->drawer;
+
+      n_drawing += drawer->has_drawn;
+      if (drawer->has_drawn && drawer->pid == pid)
+        number = drawer->number;
+    }
+  if (number != 0 && n_drawing > 1)
+    sst_target_choose (self, number);
+}
+
 char *
 sst_target_list_drawers (SstTarget *self)
 {

@@ -96,7 +96,7 @@ struct _SstTarget
   GDBusServer *server;
   GPtrArray *peers;   /* SstPeer, while connected */
   GPtrArray *waiters; /* GTask */
-  GSource *ticker, *output_watch, *exit_poll;
+  GSource *ticker, *output_watch, *exit_poll, *interrupt_watch;
 
   SstTargetState state;
   gboolean has_context, has_drawn;

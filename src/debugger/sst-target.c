@@ -136,6 +136,7 @@ finish (SstTarget *self)
   sst_target_unwatch (&self->ticker);
   sst_target_unwatch (&self->exit_poll);
   sst_target_unwatch (&self->pause_timer);
+  sst_target_unwatch (&self->interrupt_watch);
   sst_target_unwatch_key (self);
   g_dbus_server_stop (self->server);
   look_for_obstacle (self);
@@ -263,6 +264,12 @@ start_server (SstTarget *self, GError **error)
   return TRUE;
 }
 
+static gboolean
+leave_to_debugger (gpointer data)
+{
+  return G_SOURCE_CONTINUE;
+}
+
 SstTarget *
 sst_target_launch (const SstLaunch *launch, GError **error)
 {
@@ -281,6 +288,8 @@ sst_target_launch (const SstLaunch *launch, GError **error)
     sst_family_add (self->family, g_ascii_strtoll (pid, NULL, 10));
 
   g_subprocess_wait_async (self->process->process, self->disposed, on_root_exited, self);
+  if (!launch->capture_output && sst_launch_is_debugger (launch))
+    sst_target_watch (self, &self->interrupt_watch, g_unix_signal_source_new (SIGINT), leave_to_debugger);
   if (launch->capture_output)
     sst_target_watch (self, &self->output_watch, g_unix_fd_source_new (self->process->output, G_IO_IN),
                       G_SOURCE_FUNC (on_output));
@@ -367,6 +376,12 @@ sst_target_wait_finish (SstTarget *self, GAsyncResult *result, GError **error)
   return g_task_propagate_boolean (G_TASK (result), error);
 }
 
+const char *
+sst_target_get_name (SstTarget *self)
+{
+  return self->name;
+}
+
 SstTargetState
 sst_target_get_state (SstTarget *self)
 {
@@ -433,6 +448,7 @@ sst_target_finalize (GObject *object)
   sst_target_unwatch (&self->output_watch);
   sst_target_unwatch (&self->exit_poll);
   sst_target_unwatch (&self->pause_timer);
+  sst_target_unwatch (&self->interrupt_watch);
   sst_target_unwatch_key (self);
   if (self->server != NULL)
     g_dbus_server_stop (self->server);

@@ -42,7 +42,8 @@ typedef struct
  * pause that is asked for straight after this call is in time for frame 1. */
 SstTarget *sst_target_launch (const SstLaunch *launch, GError **error);
 
-/* Whether it starts gdb or the like, which needs the terminal and takes as long as its user does. */
+/* Whether it starts gdb or the like, which needs the terminal and takes as long as its user does. While such
+ * a target shares our terminal, we ignore Ctrl-C. */
 gboolean sst_launch_is_debugger (const SstLaunch *launch);
 
 /* Starts nothing, and takes the user's own processes that are started elsewhere with the line below. The
@@ -72,6 +73,8 @@ void sst_target_choose (SstTarget *self, guint number);
 guint sst_target_get_chosen (SstTarget *self);
 /* The same for all of that name. Call it before the main context runs. */
 void sst_target_choose_by_name (SstTarget *self, const char *name);
+/* Chooses that process, if it is one of several that draw. */
+void sst_target_choose_by_pid (SstTarget *self, GPid pid);
 
 /* Has "capture-key" emitted when F12 or Print is pressed in an X11 window of the program, which gets the key
  * as ever. FALSE without an X server that can tell. */
@@ -80,6 +83,8 @@ gboolean sst_target_watch_key (SstTarget *self);
 /* Whether one of its processes stands at a breakpoint. No timeout ends then. */
 gboolean sst_target_is_held (SstTarget *self);
 
+/* For the user: that of the started program, or of the one that came. */
+const char *sst_target_get_name (SstTarget *self);
 SstTargetState sst_target_get_state (SstTarget *self);
 gboolean sst_target_get_has_context (SstTarget *self);
 guint sst_target_get_frames (SstTarget *self);

@@ -132,6 +132,7 @@ open_glx (void)
   attributes.colormap = XCreateColormap (x_display, root, visual->visual, AllocNone);
   x_window = XCreateWindow (x_display, root, 0, 0, SIZE, SIZE, 0, visual->depth, InputOutput, visual->visual,
                             CWColormap | CWBorderPixel, &attributes);
+  XStoreName (x_display, x_window, "scripted");
   XMapWindow (x_display, x_window);
   require (glXMakeCurrent (x_display, x_window, glXCreateContext (x_display, visual, NULL, True)),
            "glXMakeCurrent");
