@@ -5,11 +5,30 @@
 #include "app/sst-application.h"
 #include "app/sst-image-view.h"
 
+#ifdef __SANITIZE_ADDRESS__
+#include <sanitizer/lsan_interface.h>
+
+/* GLib drops the table of quarks that it starts with once that is full. Its stack is too short for a
+ * suppression to name, so what libraries allocate before main () is left out. */
+__attribute__ ((section (".preinit_array"),
+                used)) static void (*const before_libraries) (void) = __lsan_disable;
+#endif
+
 static GApplication *application;
+
+void
+sst_ui_watch_leaks (gboolean watch)
+{
+#ifdef __SANITIZE_ADDRESS__
+  (watch ? __lsan_enable : __lsan_disable) ();
+#endif
+}
 
 void
 sst_ui_init (int *argc, char ***argv)
 {
+  sst_ui_watch_leaks (TRUE);
+
   /* Software GL would spend the test's time on compiling GTK's own shaders. */
   g_setenv ("GSK_RENDERER", "cairo", FALSE);
   g_setenv ("GDK_BACKEND", "x11", TRUE);

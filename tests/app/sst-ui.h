@@ -33,6 +33,9 @@ void sst_ui_at_pixel (SstWindow *window, int x, int y, const char *command);
 void sst_ui_keys (gpointer window, const char *keys);
 void sst_ui_type (gpointer window, const char *text);
 
+/* Whether LeakSanitizer, if it is there, heeds what this thread allocates. */
+void sst_ui_watch_leaks (gboolean watch);
+
 /* Lets events, layout and animations finish. */
 void sst_ui_settle (void);
 

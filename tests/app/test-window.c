@@ -66,6 +66,8 @@ save_as (SstWindow *window, const char *path)
 {
   GtkWidget *chooser;
 
+  /* GTK 4.8's file chooser leaks. */
+  sst_ui_watch_leaks (FALSE);
   sst_ui_keys (window, "ctrl+s");
   chooser = sst_ui_wait (NULL, GTK_TYPE_FILE_CHOOSER_DIALOG, NULL);
   sst_ui_settle ();
@@ -73,6 +75,8 @@ save_as (SstWindow *window, const char *path)
   sst_ui_type (chooser, path);
   sst_ui_keys (chooser, "Return");
   sst_ui_see (window, "Session saved");
+  sst_ui_settle ();
+  sst_ui_watch_leaks (TRUE);
 }
 
 static void
