@@ -22,12 +22,13 @@ fetch_object_state (SstInvocation *self, SstGroup group, SstObject *texture, gui
 guint32
 sst_fetch_texture_parameters (SstInvocation *self, SstObject *texture)
 {
-  g_auto (SstTextureBound) before = { 0 };
+  if (texture->kind == SST_RESOURCE_TEXTURE && texture->target != GL_TEXTURE_BUFFER)
+    {
+      g_auto (SstTextureBound) before = sst_texture_borrow (texture->target, texture->name);
 
-  if (texture->kind != SST_RESOURCE_TEXTURE || texture->target == GL_TEXTURE_BUFFER)
-    return 0;
-  before = sst_texture_borrow (texture->target, texture->name);
-  return fetch_object_state (self, SST_GROUP_TEXTURE_OBJECT, texture, 0);
+      return fetch_object_state (self, SST_GROUP_TEXTURE_OBJECT, texture, 0);
+    }
+  return 0;
 }
 
 static SstObject *

@@ -44,9 +44,9 @@ gboolean sst_context_is_in_primitive (const SstContext *self);
 
 typedef struct _SstCapture SstCapture;
 
-/* Makes the program's GL call on the current context `self`, and sets its result. While `capture` is not
+/* Makes the program's GL call on the current context, and sets its result. While `capture` is not
  * NULL, every GL call of every context comes through here; `index` is the call's place in the log. */
-void sst_context_call (SstContext *self, SstCapture *capture, SstCall *call, guint index);
+void sst_context_call (SstContext *context, SstCapture *capture, SstCall *call, guint index);
 
 /* Whether a function is an action (draw, clear, blit and so on), or may run some, as glCallList does. */
 gboolean sst_capture_get_action_kind (SstFunction function, SstActionKind *kind);

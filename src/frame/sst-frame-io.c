@@ -180,7 +180,8 @@ read_tables (SstFrame *self, GVariant *index)
       guint stride;
 
       data = lookup_words (index, tables[i].key, &stride, &size);
-      if (stride != g_array_get_element_size (table) || size % stride != 0 || size > G_MAXINT32)
+      if (stride == 0 || stride != g_array_get_element_size (table) || size % stride != 0 ||
+          size > G_MAXINT32)
         return FALSE;
       g_array_append_vals (table, data, size / stride);
     }

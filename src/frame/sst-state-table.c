@@ -5,14 +5,14 @@
 /* clang-format off */
 #define GET(function, arguments) .getter = { SST_FN_##function, arguments }
 #define SET(function, arguments) .setter = { SST_FN_##function, arguments }
-#define ROW(pname, kind, n) .name = #pname, .names = { pname }, .type = SST_FIELD_##kind, .count = n
-#define JOINED(title, kind, n, ...) .name = title, .names = { __VA_ARGS__ }, .type = SST_FIELD_##kind, .count = n
+#define ROW(pname, kind, n) .name = #pname, .names = { pname }, .type = SST_FIELD_##kind, .count = (n)
+#define JOINED(title, kind, n, ...) .name = (title), .names = { __VA_ARGS__ }, .type = SST_FIELD_##kind, .count = (n)
 #define EACH(what) .indexing = SST_INDEX_##what
 #define IS(...) .defaults = { __VA_ARGS__ }
 
-#define FROM(desktop, embedded) .gl = desktop, .es = embedded
+#define FROM(desktop, embedded) .gl = (desktop), .es = (embedded)
 #define ALL FROM (10, 20)
-#define OR(list) .extensions = list
+#define OR(list) .extensions = (list)
 #define OLD_AND(more) .gl = 10, .flags = SST_ROW_LEGACY | (more)
 #define OLD OLD_AND (0)
 #define OVERRIDE .flags = SST_ROW_OVERRIDE, .target = 1
@@ -98,9 +98,9 @@ static const SstStateRow viewport[] = {
 };
 
 #define STENCIL(face, S) \
-  { JOINED (#S "_FUNC", BITS, 3, S##_FUNC, S##_REF, S##_VALUE_MASK), INTS (glStencilFuncSeparate, "tv"), .target = face, ALL, IS (GL_ALWAYS, 0, G_MAXINT32) }, \
-  { JOINED (#S "_OP", ENUM, 3, S##_FAIL, S##_PASS_DEPTH_FAIL, S##_PASS_DEPTH_PASS), INTS (glStencilOpSeparate, "tv"), .target = face, ALL, IS (GL_KEEP, GL_KEEP, GL_KEEP) }, \
-  { JOINED (#S "_WRITEMASK", BITS, 1, S##_WRITEMASK), INTS (glStencilMaskSeparate, "tv"), .target = face, ALL, IS (G_MAXINT32) }
+  { JOINED (#S "_FUNC", BITS, 3, S##_FUNC, S##_REF, S##_VALUE_MASK), INTS (glStencilFuncSeparate, "tv"), .target = (face), ALL, IS (GL_ALWAYS, 0, G_MAXINT32) }, \
+  { JOINED (#S "_OP", ENUM, 3, S##_FAIL, S##_PASS_DEPTH_FAIL, S##_PASS_DEPTH_PASS), INTS (glStencilOpSeparate, "tv"), .target = (face), ALL, IS (GL_KEEP, GL_KEEP, GL_KEEP) }, \
+  { JOINED (#S "_WRITEMASK", BITS, 1, S##_WRITEMASK), INTS (glStencilMaskSeparate, "tv"), .target = (face), ALL, IS (G_MAXINT32) }
 
 static const SstStateRow depth_stencil[] = {
   { SWITCH (GL_DEPTH_TEST), ENABLE, ALL },
@@ -141,7 +141,7 @@ static const SstStateRow blend[] = {
   { ROW (GL_CLAMP_FRAGMENT_COLOR, ENUM, 1), CLAMP_COLOR, IS (GL_FIXED_ONLY) },
 };
 
-#define MATRIX(mode) FLOATS (glMatrixLoadfEXT, "tv"), .target = mode, OLD
+#define MATRIX(mode) FLOATS (glMatrixLoadfEXT, "tv"), .target = (mode), OLD
 
 static const SstStateRow transform[] = {
   { ROW (GL_MODELVIEW_MATRIX, FLOAT, 16), MATRIX (GL_MODELVIEW) },
@@ -153,7 +153,7 @@ static const SstStateRow transform[] = {
 
 #define LIGHT_AND(more) GET (glGetLightfv, "Tpv"), SET (glLightfv, "Tpv"), .target = GL_LIGHT0, EACH (LIGHT), OLD_AND (more)
 #define LIGHT LIGHT_AND (0)
-#define MATERIAL(face) GET (glGetMaterialfv, "tpv"), SET (glMaterialfv, "tpv"), .target = face, OLD_AND (SST_ROW_MATERIAL)
+#define MATERIAL(face) GET (glGetMaterialfv, "tpv"), SET (glMaterialfv, "tpv"), .target = (face), OLD_AND (SST_ROW_MATERIAL)
 #define MATERIALS(face) \
   { ROW (GL_AMBIENT, FLOAT, 4), MATERIAL (face), IS (0.2, 0.2, 0.2, 1) }, \
   { ROW (GL_DIFFUSE, FLOAT, 4), MATERIAL (face), IS (0.8, 0.8, 0.8, 1) }, \
@@ -197,7 +197,7 @@ static const SstStateRow lighting[] = {
 };
 
 #define UNIT_SWITCH ENABLE, EACH (UNIT), OLD
-#define ENV_OF(where) GET (glGetTexEnvfv, "tpv"), SET (glTexEnvfv, "tpv"), .target = where, EACH (UNIT), OLD
+#define ENV_OF(where) GET (glGetTexEnvfv, "tpv"), SET (glTexEnvfv, "tpv"), .target = (where), EACH (UNIT), OLD
 #define ENV ENV_OF (GL_TEXTURE_ENV)
 #define COMBINER(C, operand) \
   { ROW (GL_COMBINE_##C, ENUM, 1), ENV, IS (GL_MODULATE) }, \

@@ -81,8 +81,8 @@ sst_uniform_apply (const SstUniformType *type, int location, guint count, const 
   g_autofree void *aligned = NULL;
 
   if (sst_scalar_get_size (type->scalar) > sizeof *words)
-    words = aligned = g_memdup2 (words, (gsize) count * sst_uniform_type_count_words (type) * sizeof *words);
+    aligned = g_memdup2 (words, (gsize) count * sst_uniform_type_count_words (type) * sizeof *words);
   /* A matrix's setter takes "transpose" first. */
-  call.arguments[type->columns > 1 ? 3 : 2].p = (void *) words;
+  call.arguments[type->columns > 1 ? 3 : 2].p = aligned != NULL ? aligned : (void *) words;
   sst_call_invoke (&call);
 }

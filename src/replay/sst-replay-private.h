@@ -57,7 +57,7 @@ struct _SstReplay
 void sst_replay_find_changing (SstReplay *self);
 
 /* Makes the resource's stand-in if need be. Returns NULL on failure. */
-SstStandIn *sst_replay_make (SstReplay *self, guint32 resource, GError **error);
+SstStandIn *sst_replay_make (SstReplay *self, guint32 id, GError **error);
 gboolean sst_replay_update (SstReplay *self, guint first, guint count, GError **error);
 void sst_replay_drop_generated (SstReplay *self);
 
