@@ -356,8 +356,8 @@ snapshot_outline (SstImageView *self, GtkSnapshot *snapshot, Pixel pixel, const 
   graphene_point_t centre = sst_image_view_locate (self, pixel.x, pixel.y);
   gboolean is_square = self->scale >= GRID_SCALE / 2.0;
   float radius = (is_square ? self->scale / 2 : 4) + width + 2;
-  graphene_rect_t bounds = GRAPHENE_RECT_INIT (round (centre.x - radius), round (centre.y - radius),
-                                               round (2 * radius), round (2 * radius));
+  graphene_rect_t bounds = GRAPHENE_RECT_INIT (roundf (centre.x - radius), roundf (centre.y - radius),
+                                               roundf (2 * radius), roundf (2 * radius));
   GskRoundedRect ring;
 
   gsk_rounded_rect_init_from_rect (&ring, &bounds, is_square ? width + 1 : radius);

@@ -108,7 +108,7 @@ start (GtkWidget *widget, const char *name, GVariant *parameter)
   g_autoptr (SstLaunch) launch = read_launch (self, &error);
 
   gtk_widget_hide (GTK_WIDGET (self->refusal));
-  if (launch == NULL)
+  if (error != NULL)
     sst_launch_dialog_refuse (self, error->message);
   else
     g_signal_emit (self, accepted_signal, 0, launch);

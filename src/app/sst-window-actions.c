@@ -18,19 +18,19 @@ typedef struct
   const char *name;
   const char *shortcut;
   Kind kind;
-  SstWindowFunc run;
   int what;
+  SstWindowFunc run;
 } Command;
 
 static const Command commands[] = {
-  { "example", NULL, KIND_ALWAYS, sst_window_start_example },
-  { "open-program", "<Control>n", KIND_ALWAYS, sst_window_ask_program },
-  { "open-session", "<Control>o", KIND_ALWAYS, sst_window_ask_session },
-  { "save", "<Control>s", KIND_SAVE, sst_window_save },
-  { "save-as", "<Control><Shift>s", KIND_SAVE, sst_window_save_as },
-  { "cancel", "<Shift>Escape", KIND_CANCEL, sst_window_cancel },
-  { "capture", "F12", KIND_CAPTURE, sst_window_capture },
-  { "run", "F5", KIND_RUN, sst_window_run },
+  { "example", NULL, KIND_ALWAYS, .run = sst_window_start_example },
+  { "open-program", "<Control>n", KIND_ALWAYS, .run = sst_window_ask_program },
+  { "open-session", "<Control>o", KIND_ALWAYS, .run = sst_window_ask_session },
+  { "save", "<Control>s", KIND_SAVE, .run = sst_window_save },
+  { "save-as", "<Control><Shift>s", KIND_SAVE, .run = sst_window_save_as },
+  { "cancel", "<Shift>Escape", KIND_CANCEL, .run = sst_window_cancel },
+  { "capture", "F12", KIND_CAPTURE, .run = sst_window_capture },
+  { "run", "F5", KIND_RUN, .run = sst_window_run },
   { "pause", "F6", KIND_CONTROL, .what = SST_CONTROL_PAUSE },
   { "next-call", "F7", KIND_CONTROL, .what = SST_CONTROL_NEXT_CALL },
   { "next-draw", "F8", KIND_CONTROL, .what = SST_CONTROL_NEXT_DRAW },

@@ -36,9 +36,9 @@ main (int argc, char **argv)
   sst_ui_see (window, "Ready to Capture");
   sst_ui_press (window, "Capture");
   sst_ui_see (window, "Replay matches");
-  sst_ui_click_pixel (window, 170, 100);
+  sst_ui_click_pixel (window, 420, 110);
   sst_ui_see (window, "Verified");
-  sst_ui_keys (window, "F10 F10 F10 F10 F11 F10 F10 F10 F10");
+  sst_ui_keys (window, "alt+End ctrl+F11");
   gtk_window_set_focus (GTK_WINDOW (window), NULL);
 
   save_picture (GTK_WIDGET (window), path);

@@ -17,17 +17,19 @@ __attribute__ ((section (".preinit_array"),
 static GApplication *application;
 
 void
-sst_ui_watch_leaks (gboolean watch)
+sst_ui_end_leak_check (void)
 {
 #ifdef __SANITIZE_ADDRESS__
-  (watch ? __lsan_enable : __lsan_disable) ();
+  __lsan_do_leak_check ();
 #endif
 }
 
 void
 sst_ui_init (int *argc, char ***argv)
 {
-  sst_ui_watch_leaks (TRUE);
+#ifdef __SANITIZE_ADDRESS__
+  __lsan_enable ();
+#endif
 
   /* Software GL would spend the test's time on compiling GTK's own shaders. */
   g_setenv ("GSK_RENDERER", "cairo", FALSE);
@@ -60,19 +62,10 @@ sst_ui_settle (void)
 }
 
 SstWindow *
-sst_ui_open (const char *argument, ...)
+sst_ui_open_v (const char *const *arguments)
 {
-  g_autoptr (GStrvBuilder) builder = g_strv_builder_new ();
-  g_auto (GStrv) argv = NULL;
-  va_list arguments;
+  g_auto (GStrv) argv = g_strdupv ((char **) arguments);
   int status = -1;
-
-  g_strv_builder_add (builder, "shaderstep");
-  va_start (arguments, argument);
-  for (; argument != NULL; argument = va_arg (arguments, const char *))
-    g_strv_builder_add (builder, argument);
-  va_end (arguments);
-  argv = g_strv_builder_end (builder);
 
   application = sst_application_new ();
   G_APPLICATION_GET_CLASS (application)->local_command_line (application, &argv, &status);

@@ -12,7 +12,8 @@ G_BEGIN_DECLS
 void sst_ui_init (int *argc, char ***argv);
 
 /* Opens the window, as `shaderstep ARGUMENT…` does. The last argument is NULL. */
-SstWindow *sst_ui_open (const char *argument, ...);
+#define sst_ui_open(...) sst_ui_open_v ((const char *const[]){ "shaderstep", __VA_ARGS__ })
+SstWindow *sst_ui_open_v (const char *const *arguments);
 /* Closes the window, answering the question with the button `answer` unless that is NULL, and sees it go. */
 void sst_ui_close (SstWindow *window, const char *answer);
 
@@ -33,8 +34,8 @@ void sst_ui_at_pixel (SstWindow *window, int x, int y, const char *command);
 void sst_ui_keys (gpointer window, const char *keys);
 void sst_ui_type (gpointer window, const char *text);
 
-/* Whether LeakSanitizer, if it is there, heeds what this thread allocates. */
-void sst_ui_watch_leaks (gboolean watch);
+/* Makes LeakSanitizer, if it is there, report now and not at exit. */
+void sst_ui_end_leak_check (void);
 
 /* Lets events, layout and animations finish. */
 void sst_ui_settle (void);

@@ -66,8 +66,8 @@ save_as (SstWindow *window, const char *path)
 {
   GtkWidget *chooser;
 
-  /* GTK 4.8's file chooser leaks. */
-  sst_ui_watch_leaks (FALSE);
+  /* GTK 4.8's file chooser leaks, also in threads of its own. So the test that saves comes last. */
+  sst_ui_end_leak_check ();
   sst_ui_keys (window, "ctrl+s");
   chooser = sst_ui_wait (NULL, GTK_TYPE_FILE_CHOOSER_DIALOG, NULL);
   sst_ui_settle ();
@@ -75,8 +75,6 @@ save_as (SstWindow *window, const char *path)
   sst_ui_type (chooser, path);
   sst_ui_keys (chooser, "Return");
   sst_ui_see (window, "Session saved");
-  sst_ui_settle ();
-  sst_ui_watch_leaks (TRUE);
 }
 
 static void
@@ -384,9 +382,9 @@ main (int argc, char **argv)
   g_test_add_func ("/window/open-program", test_open_program);
   g_test_add_func ("/window/close-stops-stubborn-program", test_close_stops_stubborn_program);
   g_test_add_func ("/window/pause", test_pause);
-  g_test_add_func ("/window/pixel", test_pixel);
   g_test_add_func ("/window/image-and-vertices", test_image_and_vertices);
   g_test_add_func ("/window/problems", test_problems);
   g_test_add_func ("/window/failed-checks", test_failed_checks);
+  g_test_add_func ("/window/pixel", test_pixel);
   return g_test_run ();
 }
