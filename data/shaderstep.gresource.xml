@@ -16,6 +16,7 @@
     <file>ui/sst-step-panel.ui</file>
     <file>ui/sst-variable-row.ui</file>
     <file>ui/sst-variables-panel.ui</file>
+    <file>ui/sst-wait-dialog.ui</file>
     <file>ui/sst-window.ui</file>
   </gresource>
   <gresource prefix="/org/shaderstep/Shaderstep/icons/scalable/actions">

@@ -24,6 +24,7 @@ typedef struct
 
 static const Command commands[] = {
   { "example", NULL, KIND_ALWAYS, .run = sst_window_start_example },
+  { "wait", NULL, KIND_ALWAYS, .run = sst_window_wait_for_program },
   { "open-program", "<Control>n", KIND_ALWAYS, .run = sst_window_ask_program },
   { "open-session", "<Control>o", KIND_ALWAYS, .run = sst_window_ask_session },
   { "save", "<Control>s", KIND_SAVE, .run = sst_window_save },
@@ -57,7 +58,8 @@ is_enabled (SstWindow *self, const Command *command)
       return sst_debugger_can_capture (self->debugger);
     case KIND_RUN:
       return scene->state == SST_PROGRAM_PAUSED ||
-             (!sst_window_has_program (self) && sst_debugger_get_launch (self->debugger) != NULL);
+             (!sst_window_has_program (self) &&
+              (self->listens || sst_debugger_get_launch (self->debugger) != NULL));
     case KIND_CONTROL:
       return sst_debugger_can_control (self->debugger, command->what) ||
              (scene->state == SST_PROGRAM_PAUSED && command->what != SST_CONTROL_PAUSE);

@@ -3,7 +3,6 @@
 #include <glib/gi18n-lib.h>
 
 #include "app/sst-window-private.h"
-#include "app/sst-wording.h"
 
 /* Longer than the debugger gives a program before it kills it. */
 #define STOP_TIMEOUT_SECONDS 6
@@ -74,7 +73,7 @@ on_stop_response (SstWindow *self, const char *response)
 static void
 ask_to_stop (SstWindow *self)
 {
-  g_autofree char *program = sst_word_program (sst_debugger_get_launch (self->debugger));
+  g_autofree char *program = g_strdup (sst_target_get_name (sst_debugger_get_target (self->debugger)));
   AdwMessageDialog *dialog =
       ADW_MESSAGE_DIALOG (adw_message_dialog_new (GTK_WINDOW (self), _("Stop the Program?"), NULL));
 

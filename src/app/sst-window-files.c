@@ -26,7 +26,10 @@ on_opened (GObject *source, GAsyncResult *result, gpointer data)
 
   if (sst_debugger_open_finish (SST_DEBUGGER (source), result, &error) && !self->closing &&
       !sst_window_has_program (self))
-    g_clear_pointer (&self->started, sst_launch_free);
+    {
+      g_clear_pointer (&self->started, sst_launch_free);
+      self->listens = FALSE;
+    }
   self->opening = FALSE;
   sst_window_report_error (self, error);
   sst_window_refresh (self);

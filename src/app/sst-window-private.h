@@ -15,6 +15,7 @@ struct _SstWindow
   AdwWindowTitle *title;
   GtkWidget *program_controls, *run_button, *pause_button, *save_button, *busy_button;
   SstBadge *replay_badge;
+  GtkMenuButton *process_button;
   GtkInfoBar *message_bar;
   GtkLabel *message;
   AdwToastOverlay *toasts;
@@ -27,6 +28,7 @@ struct _SstWindow
   SstDebugger *debugger;     /* The workspace's. */
   GCancellable *cancellable; /* For the capture or the opening under way. */
   SstLaunch *started;        /* What the user last started here, as opposed to what a session file names. */
+  gboolean listens;          /* The user waited for a program instead. */
   gboolean captured_this_run;
   gboolean opening, saving;
   SstWindowFunc after_saving; /* What the user was about to do when asked to save. */
@@ -50,6 +52,10 @@ void sst_window_run (SstWindow *self);
 void sst_window_capture (SstWindow *self);
 void sst_window_cancel (SstWindow *self);
 gboolean sst_window_has_program (SstWindow *self);
+
+/* sst-window-ways.c */
+void sst_window_wait_for_program (SstWindow *self);
+void sst_window_follow_processes (SstWindow *self);
 
 /* sst-window-files.c */
 void sst_window_ask_session (SstWindow *self);

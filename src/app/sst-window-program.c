@@ -12,7 +12,7 @@ start (SstWindow *self, const SstLaunch *launch, GError **error)
 
   g_clear_pointer (&self->started, sst_launch_free);
   self->started = g_steal_pointer (&copy);
-  self->captured_this_run = FALSE;
+  self->listens = self->captured_this_run = FALSE;
   sst_window_report (self, NULL);
   gtk_notebook_set_current_page (self->bottom_tabs,
                                  gtk_notebook_page_num (self->bottom_tabs, self->output_panel));
@@ -72,6 +72,8 @@ sst_window_run (SstWindow *self)
 {
   if (sst_window_has_program (self))
     sst_workspace_control (self->workspace, SST_CONTROL_RUN);
+  else if (self->listens)
+    sst_window_wait_for_program (self);
   else if (self->started != NULL)
     sst_window_start (self, self->started);
   else

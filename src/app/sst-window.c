@@ -51,7 +51,21 @@ get_status (const SstScene *scene)
       N_("Capturing…"),
           N_("Waiting for the program’s next frame. If it draws only when it has to, resize its window.") };
 
-  return sst_debugger_get_capturing (scene->debugger) ? &capturing : &states[scene->state];
+  static const Status with_key = {
+    N_("Running"), "sst-capture-symbolic",
+        N_("Ready to Capture"), N_("When the program shows what you want to look into, capture a frame. On X11, F12 or Print in its own window does that too.") };
+  static const Status listening = {
+    N_("Waiting for a program"), "content-loading-symbolic",
+        N_("Waiting for a Program"),
+            N_("No program that was started with the variables has used OpenGL yet.") };
+
+  if (sst_debugger_get_capturing (scene->debugger))
+    return &capturing;
+  if (scene->state == SST_PROGRAM_STARTING && sst_debugger_get_launch (scene->debugger) == NULL)
+    return &listening;
+  return scene->state == SST_PROGRAM_RUNNING && sst_debugger_has_key (scene->debugger)
+             ? &with_key
+             : &states[scene->state];
 }
 
 static char *
@@ -60,6 +74,8 @@ dup_name (SstWindow *self)
   GFile *file = sst_debugger_get_file (self->debugger);
   const SstLaunch *launch = sst_debugger_get_launch (self->debugger);
 
+  if (self->listens && sst_target_get_has_context (sst_debugger_get_target (self->debugger)))
+    return g_strdup (sst_target_get_name (sst_debugger_get_target (self->debugger)));
   if (file != NULL && (launch == NULL || self->started == NULL))
     {
       g_autofree char *name = g_file_get_basename (file);
@@ -81,7 +97,7 @@ show_title (SstWindow *self, const SstScene *scene)
     /* Translators: the second part is the program’s state, such as “Running”. */
     subtitle = g_strdup_printf (_("Frame %u · %s"), scene->frame->number, state);
   else
-    subtitle = g_strdup (self->started != NULL ? state : "");
+    subtitle = g_strdup (self->started != NULL || self->listens ? state : "");
 
   gtk_window_set_title (GTK_WINDOW (self), name);
   adw_window_title_set_title (self->title, title);
@@ -137,7 +153,7 @@ sst_window_refresh (SstWindow *self)
 
   scene = sst_window_get_scene (self);
   has_frame = scene->session != NULL;
-  has_work = has_frame || self->started != NULL;
+  has_work = has_frame || self->started != NULL || self->listens;
   gtk_stack_set_visible_child_name (self->pages, has_work ? "work" : self->opening ? "opening" : "start");
   gtk_stack_set_visible_child_name (self->frame_pages, has_frame ? "frame" : "program");
   gtk_widget_set_visible (self->program_controls, has_work);
@@ -247,6 +263,7 @@ sst_window_class_init (SstWindowClass *class)
   gtk_widget_class_bind_template_child (widget_class, SstWindow, workspace);
   gtk_widget_class_bind_template_child (widget_class, SstWindow, title);
   gtk_widget_class_bind_template_child (widget_class, SstWindow, program_controls);
+  gtk_widget_class_bind_template_child (widget_class, SstWindow, process_button);
   gtk_widget_class_bind_template_child (widget_class, SstWindow, run_button);
   gtk_widget_class_bind_template_child (widget_class, SstWindow, pause_button);
   gtk_widget_class_bind_template_child (widget_class, SstWindow, save_button);
@@ -285,6 +302,7 @@ sst_window_new (GtkApplication *application)
   SstWindow *self = g_object_new (SST_TYPE_WINDOW, "application", application, NULL);
 
   sst_window_add_actions (self);
+  sst_window_follow_processes (self);
   sst_window_refresh (self);
   return self;
 }

@@ -22,6 +22,8 @@ struct _SstDebugger
   SstTarget *target;
   gboolean stopping;
   guint obstacle_timer;
+  char *told_obstacle;
+  gboolean has_key, thorough;
   GListModel *live_calls;
   GCancellable *capture; /* While capturing. */
 
@@ -55,7 +57,7 @@ enum
 };
 
 static GParamSpec *properties[N_PROPS];
-static guint notice_signal, output_signal;
+static guint notice_signal, output_signal, drawers_signal, key_signal, passed_signal;
 
 static void
 notify (SstDebugger *self, guint property)
@@ -143,6 +145,7 @@ forget_target (SstDebugger *self)
   if (self->target != NULL)
     g_signal_handlers_disconnect_by_data (self->target, self);
   g_clear_handle_id (&self->obstacle_timer, g_source_remove);
+  g_clear_pointer (&self->told_obstacle, g_free);
   g_clear_object (&self->target);
   self->stopping = FALSE;
 }
@@ -183,23 +186,41 @@ tell_obstacle (gpointer data)
   SstDebugger *self = data;
   const char *obstacle = sst_target_get_obstacle (self->target);
 
-  self->obstacle_timer = 0;
-  if (obstacle != NULL)
-    tell (self, obstacle);
-  return G_SOURCE_REMOVE;
+  if (obstacle != NULL && g_strcmp0 (obstacle, self->told_obstacle) != 0)
+    {
+      g_free (self->told_obstacle);
+      self->told_obstacle = g_strdup (obstacle);
+      tell (self, obstacle);
+    }
+  return G_SOURCE_CONTINUE;
 }
 
-gboolean
-sst_debugger_start (SstDebugger *self, const SstLaunch *launch, GError **error)
+static void
+on_context_made (SstDebugger *self)
 {
-  g_autoptr (SstLaunch) copy = sst_launch_copy (launch);
-  SstTarget *target;
+  self->has_key = sst_target_watch_key (self->target);
+  g_clear_handle_id (&self->obstacle_timer, g_source_remove);
+  if (self->told_obstacle != NULL)
+    g_signal_emit (self, passed_signal, 0);
+}
 
-  copy->capture_output = TRUE;
-  target = sst_target_launch (copy, error);
-  if (target == NULL)
-    return FALSE;
+static void
+on_drawers_changed (SstDebugger *self)
+{
+  g_signal_emit (self, drawers_signal, 0);
+}
 
+static void
+on_capture_key (SstDebugger *self, int pid)
+{
+  sst_target_choose_by_pid (self->target, pid);
+  g_signal_emit (self, key_signal, 0);
+}
+
+/* Takes both. */
+static void
+adopt_target (SstDebugger *self, SstTarget *target, SstLaunch *launch)
+{
   g_cancellable_cancel (self->capture);
   g_clear_object (&self->capture);
   if (self->target != NULL)
@@ -209,12 +230,38 @@ sst_debugger_start (SstDebugger *self, const SstLaunch *launch, GError **error)
   self->target = target;
   self->obstacle_timer = g_timeout_add_seconds (OBSTACLE_SECONDS, tell_obstacle, self);
   g_signal_connect_swapped (target, "notify::state", G_CALLBACK (on_state_changed), self);
+  g_signal_connect_swapped (target, "notify::has-context", G_CALLBACK (on_context_made), self);
   g_signal_connect_swapped (target, "output", G_CALLBACK (on_output), self);
-  set_launch (self, g_steal_pointer (&copy));
+  g_signal_connect_swapped (target, "drawers-changed", G_CALLBACK (on_drawers_changed), self);
+  g_signal_connect_swapped (target, "capture-key", G_CALLBACK (on_capture_key), self);
+  set_launch (self, launch);
   on_state_changed (self);
+  on_drawers_changed (self);
   notify (self, PROP_CAPTURING);
   notify (self, PROP_BUSY);
-  return TRUE;
+}
+
+gboolean
+sst_debugger_start (SstDebugger *self, const SstLaunch *launch, GError **error)
+{
+  g_autoptr (SstLaunch) copy = sst_launch_copy (launch);
+  SstTarget *target;
+
+  copy->capture_output = !sst_launch_is_debugger (copy);
+  target = sst_target_launch (copy, error);
+  if (target != NULL)
+    adopt_target (self, target, g_steal_pointer (&copy));
+  return target != NULL;
+}
+
+gboolean
+sst_debugger_listen (SstDebugger *self, GError **error)
+{
+  SstTarget *target = sst_target_listen (error);
+
+  if (target != NULL)
+    adopt_target (self, target, NULL);
+  return target != NULL;
 }
 
 #define IN(state) (1u << SST_PROGRAM_##state)
@@ -306,8 +353,9 @@ sst_debugger_capture_async (SstDebugger *self,
                              G_CONNECT_SWAPPED);
   if (g_cancellable_is_cancelled (cancellable))
     g_cancellable_cancel (self->capture);
-  sst_target_capture_async (self->target, &(SstCaptureRequest){ 0 }, self->capture, on_captured,
-                            g_object_ref (task));
+  sst_target_capture_async (self->target, &(SstCaptureRequest){ .thorough = self->thorough }, self->capture,
+                            on_captured, g_object_ref (task));
+  self->thorough = FALSE;
   notify (self, PROP_CAPTURING);
   notify (self, PROP_BUSY);
 }
@@ -427,6 +475,24 @@ sst_debugger_get_state (SstDebugger *self)
   return self->stopping && state != SST_PROGRAM_NONE ? SST_PROGRAM_STOPPING : state;
 }
 
+SstTarget *
+sst_debugger_get_target (SstDebugger *self)
+{
+  return self->target;
+}
+
+gboolean
+sst_debugger_has_key (SstDebugger *self)
+{
+  return self->has_key;
+}
+
+void
+sst_debugger_set_thorough (SstDebugger *self, gboolean thorough)
+{
+  self->thorough = thorough;
+}
+
 GListModel *
 sst_debugger_get_live_calls (SstDebugger *self)
 {
@@ -535,6 +601,12 @@ sst_debugger_class_init (SstDebuggerClass *klass)
                                 G_TYPE_NONE, 1, G_TYPE_STRING);
   output_signal = g_signal_new ("output", SST_TYPE_DEBUGGER, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL,
                                 G_TYPE_NONE, 1, G_TYPE_STRING);
+  drawers_signal = g_signal_new ("drawers-changed", SST_TYPE_DEBUGGER, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL,
+                                 G_TYPE_NONE, 0);
+  key_signal =
+      g_signal_new ("capture-key", SST_TYPE_DEBUGGER, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL, G_TYPE_NONE, 0);
+  passed_signal = g_signal_new ("obstacle-passed", SST_TYPE_DEBUGGER, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL,
+                                G_TYPE_NONE, 0);
 }
 
 /* The replay's self-check was of the other driver. */

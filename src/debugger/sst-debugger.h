@@ -22,6 +22,9 @@ G_BEGIN_DECLS
  *   "notice" (const char *sentence)  For the user, and no request's answer: how the program ended, that the
  *                                    replay failed, that the worker moved to another driver.
  *   "output" (const char *text)      Some of the program's output, as valid UTF-8.
+ *   "drawers-changed"                As the target's, and when there is a new target.
+ *   "capture-key"                    It was pressed in the program's window, whose process is now the one to
+ * capture. "obstacle-passed"                The program uses GL after all, despite a notice.
  */
 #define SST_TYPE_DEBUGGER (sst_debugger_get_type ())
 G_DECLARE_FINAL_TYPE (SstDebugger, sst_debugger, SST, DEBUGGER, GObject)
@@ -63,6 +66,16 @@ SstWorker *sst_debugger_get_worker (SstDebugger *self);
 
 /* Starts a program, stopping the one before. The session stays until the next capture. */
 gboolean sst_debugger_start (SstDebugger *self, const SstLaunch *launch, GError **error);
+
+/* Likewise, but waits for a program that is started elsewhere; "launch" is then NULL. */
+gboolean sst_debugger_listen (SstDebugger *self, GError **error);
+/* The last one started or waited for, or NULL: for its line, and to choose among its processes. */
+SstTarget *sst_debugger_get_target (SstDebugger *self);
+/* Whether "capture-key" can come. */
+gboolean sst_debugger_has_key (SstDebugger *self);
+
+/* Has the next capture, and no later one, take a checksum after every action. */
+void sst_debugger_set_thorough (SstDebugger *self, gboolean thorough);
 
 /* The effect shows in "state". A control that does not apply is ignored. */
 void sst_debugger_control (SstDebugger *self, SstControl control);

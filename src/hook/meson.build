@@ -4,6 +4,20 @@ shim_entries = custom_target('shim-entries',
   depend_files: generate_inputs,
 )
 
+shim_args = ['-Wno-missing-prototypes', '-Wno-vla', '-fcf-protection=none']
+shim_options = ['b_sanitize=none', 'b_coverage=false', 'optimization=2']
+
+# From a symbol with no size, the loader copies nothing into a program's variable of that name, and is silent.
+shim_entries_lib = static_library('sst-shim-entries',
+  shim_entries,
+  registry_headers,
+  include_directories: root_inc,
+  dependencies: glib_dep.partial_dependency(compile_args: true),
+  c_args: [shim_args, cc.get_supported_arguments('-finhibit-size-directive')],
+  override_options: shim_options,
+  pic: true,
+)
+
 # It lands in every process that the program starts, so it links only libc, and never a sanitizer.
 shim_module = shared_module('shaderstep-shim',
   'sst-shim-exec.c',
@@ -13,15 +27,14 @@ shim_module = shared_module('shaderstep-shim',
   'sst-shim-object.c',
   'sst-shim-rebind.c',
   'sst-shim.c',
-  shim_entries,
   registry_headers,
   registry_generated[3],
   include_directories: root_inc,
   dependencies: glib_dep.partial_dependency(compile_args: true),
-  # From a symbol with no size, the loader copies nothing into a program's variable of that name, and is silent.
-  c_args: ['-Wno-missing-prototypes', '-Wno-vla', '-fcf-protection=none', cc.get_supported_arguments('-finhibit-size-directive')],
+  c_args: shim_args,
+  link_whole: shim_entries_lib,
   link_args: ['-Wl,-Bsymbolic', '-Wl,-z,defs'],
-  override_options: ['b_sanitize=none', 'b_coverage=false', 'optimization=2'],
+  override_options: shim_options,
   install: true,
   install_dir: pkglibdir,
 )

@@ -175,29 +175,31 @@ run_list (Way way, const char *path, const char *first, va_list rest, gboolean h
 }
 
 #define DEFINE_LIST(name, way, has_environment)                                                              \
-  SST_SHIM_EXPORT int name (const char *path, const char *first, ...)                                        \
+  SST_SHIM_EXPORT int name (const char *path, const char *arg, ...)                                          \
   {                                                                                                          \
     va_list rest;                                                                                            \
     int result;                                                                                              \
                                                                                                              \
-    va_start (rest, first);                                                                                  \
-    result = run_list (way, path, first, rest, has_environment);                                             \
+    va_start (rest, arg);                                                                                    \
+    result = run_list (way, path, arg, rest, has_environment);                                               \
     va_end (rest);                                                                                           \
     return result;                                                                                           \
   }
 
 #define DEFINE_SPAWN(name, way)                                                                              \
-  SST_SHIM_EXPORT int name (pid_t *pid, const char *path, const posix_spawn_file_actions_t *actions,         \
-                            const posix_spawnattr_t *attributes, char *const argv[], char *const envp[])     \
+  SST_SHIM_EXPORT int name (pid_t *pid, const char *path, const posix_spawn_file_actions_t *file_actions,    \
+                            const posix_spawnattr_t *attrp, char *const argv[], char *const envp[])          \
   {                                                                                                          \
-    return run (&(Start){ way, path, argv, envp, -1, pid, actions, attributes });                            \
+    return run (&(Start){ way, path, argv, envp, -1, pid, file_actions, attrp });                            \
   }
 
+/* NOLINTBEGIN(readability-inconsistent-declaration-parameter-name): libc says `path` or `file`. */
 DEFINE_LIST (execl, EXECVE, FALSE)
 DEFINE_LIST (execle, EXECVE, TRUE)
 DEFINE_LIST (execlp, EXECVPE, FALSE)
 DEFINE_SPAWN (posix_spawn, POSIX_SPAWN)
 DEFINE_SPAWN (posix_spawnp, POSIX_SPAWNP)
+/* NOLINTEND(readability-inconsistent-declaration-parameter-name) */
 
 SST_SHIM_EXPORT int
 execve (const char *path, char *const argv[], char *const envp[])

@@ -185,7 +185,7 @@ __gmon_start__ (void)
   if (n_first_objects == 0)
     {
       n_new = n_first_objects = census.n_objects;
-      strncat (preloaded, getenv ("LD_PRELOAD") ?: "", sizeof preloaded - 1);
+      strncpy (preloaded, getenv ("LD_PRELOAD") ?: "", sizeof preloaded - 1);
     }
 
   if (n_new > 0)

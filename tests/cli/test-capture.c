@@ -174,6 +174,56 @@ test_source (Fixture *f, gconstpointer data)
                                    "// café \x1b\r\n"));
 }
 
+/* Runs a script in which $0 is the command line, $1 the session and $2 a program that is scripted by its
+ * words. */
+static SstTestRun *
+run_script (Fixture *f, const char *script)
+{
+  g_autofree char *cli = sst_test_built ("src/cli/shaderstep-cli");
+  g_autofree char *program = sst_test_built ("tests/hook/scripted-program");
+
+  return sst_test_run (sst_test_folder_path (f->folder, "."),
+                       (const char *[]){ "sh", "-c", script, cli, f->session, program, NULL });
+}
+
+#define TWO_PROCESSES "-o \"$1\" sh -c '\"$0\" egl frame; \"$0\" egl frame frame' \"$2\""
+
+static void
+test_process (Fixture *f, gconstpointer data)
+{
+  g_autoptr (SstTestRun) any = run_script (f, "\"$0\" capture --frame 2 " TWO_PROCESSES);
+  g_autoptr (SstTestRun) first = run_script (f, "\"$0\" capture --frame 2 --process 1 " TWO_PROCESSES);
+  g_autoptr (SstTestRun) none = run_script (f, "\"$0\" capture --process other " TWO_PROCESSES);
+
+  sst_test_run_expect (any, 0, "The frame is from number 2; --process");
+  sst_test_run_expect (first, 1, "frame 2 never came");
+  sst_test_run_expect (none, 1, "Choose one of these: 1 “scripted-program”, 2 ");
+}
+
+static void
+test_listen (Fixture *f, gconstpointer data)
+{
+  g_autoptr (SstTestRun) run = run_script (
+      f, "mkdir 'a;$b'; XDG_RUNTIME_DIR=$PWD/'a;$b' \"$0\" capture --listen --thorough -o \"$1\" 2>&1 | "
+         "{ read -r note; read -r line; eval \"$line \\\"\\$2\\\" egl frame pid\"; cat >&2; }; \"$0\" info "
+         "\"$1\"");
+
+  sst_test_run_expect (run, 0, "SHADERSTEP_CHANNEL='");
+  g_assert_true (g_str_has_prefix (run->out, "pid "));
+}
+
+static void
+test_key (Fixture *f, gconstpointer data)
+{
+  g_autoptr (SstTestRun) run = run_script (
+      f, "\"$0\" capture --key -o \"$1\" \"$2\" glx frame keys | "
+         "{ read -r ready; while [ ! -e \"$1\" ]; do xdotool mousemove 5 5 key F12 sleep 0.1; done; }");
+  g_autoptr (JsonNode) info = read_info (f);
+
+  sst_test_run_expect (run, 0, "Press F12");
+  g_assert_cmpint (json_object_get_int_member (json_node_get_object (info), "frame"), >, 1);
+}
+
 int
 main (int argc, char **argv)
 {
@@ -185,5 +235,8 @@ main (int argc, char **argv)
   g_test_add ("/capture/interrupt", Fixture, NULL, set_up, test_interrupt, tear_down);
   g_test_add ("/capture/image", Fixture, NULL, set_up, test_image, tear_down);
   g_test_add ("/capture/source", Fixture, NULL, set_up, test_source, tear_down);
+  g_test_add ("/capture/process", Fixture, NULL, set_up, test_process, tear_down);
+  g_test_add ("/capture/listen", Fixture, NULL, set_up, test_listen, tear_down);
+  g_test_add ("/capture/key", Fixture, NULL, set_up, test_key, tear_down);
   return g_test_run ();
 }

@@ -221,6 +221,7 @@ test_stale_folder (void)
   sst_test_run_expect (made, 0, NULL);
   second = fixture_new ("true");
   g_assert_false (g_file_test (stale, G_FILE_TEST_EXISTS));
+  fixture_wait (second);
   check_capture (first, 1, 0);
 }
 
