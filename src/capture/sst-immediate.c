@@ -286,7 +286,7 @@ get_first_value (const SstFrame *frame, const SstAction *action, guint slot, Vec
   if (generic != NULL)
     memcpy (value, generic->words, sizeof (Vector));
   else if (slot >= SST_SLOT_TEXTURE_COORD)
-    sst_state_get_value (current, GL_TEXTURE0 << 16 | GL_CURRENT_TEXTURE_COORDS,
+    sst_state_get_value (current, (guint32) GL_TEXTURE0 << 16 | GL_CURRENT_TEXTURE_COORDS,
                          slot - SST_SLOT_TEXTURE_COORD, value);
   else if (slot > SST_SLOT_POSITION)
     sst_state_get_value (current, names[slot - SST_SLOT_POSITION], 0, value);

@@ -8,7 +8,6 @@
 
 #include "common/sst-error.h"
 #include "common/sst-paths.h"
-#include "replay/sst-egl.h"
 #include "replay/sst-worker-protocol.h"
 #include "replay/sst-worker-service.h"
 
@@ -37,8 +36,6 @@ static gboolean
 serve (GError **error)
 {
   g_autoptr (GDBusConnection) connection = connect_to_debugger (error);
-  /* This loads the driver while the debugger still reads the frame, and keeps it loaded between frames. */
-  g_autoptr (SstEgl) driver = connection != NULL ? sst_egl_new (SST_API_COMPAT, NULL) : NULL;
   g_autoptr (GDBusInterfaceSkeleton) service = sst_worker_service_new ();
 
   if (connection == NULL || !g_dbus_interface_skeleton_export (service, connection, SST_WORKER_PATH, error))

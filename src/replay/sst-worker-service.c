@@ -13,11 +13,14 @@
 #include "frame/sst-frame-io.h"
 #include "gl/sst-gl.h"
 #include "replay/sst-driver-check.h"
+#include "replay/sst-egl.h"
 #include "replay/sst-tracer.h"
 #include "replay/sst-worker-protocol.h"
 
 typedef struct
 {
+  SstEgl
+      *driver; /* Loads the driver while the debugger still reads the frame, and keeps it between frames. */
   SstReplay *replay;
   SstTracer *tracer;
   char *renderer;
@@ -42,8 +45,11 @@ get_tracer (Service *self)
 static void
 service_free (gpointer data)
 {
-  unload (data);
-  g_free (data);
+  Service *self = data;
+
+  unload (self);
+  g_clear_pointer (&self->driver, sst_egl_free);
+  g_free (self);
 }
 
 static gboolean
@@ -91,6 +97,16 @@ answer (GDBusMethodInvocation *call, GVariant *payload, GVariant *reply)
 }
 
 static gboolean
+load (Service *self, SstFrame *frame, GError **error)
+{
+  unload (self);
+  self->replay = sst_replay_new (frame, error);
+  if (self->replay != NULL)
+    self->renderer = g_utf8_make_valid ((const char *) glGetString (GL_RENDERER), -1);
+  return self->replay != NULL;
+}
+
+static gboolean
 on_load (Service *self, GDBusMethodInvocation *call, GUnixFDList *fds, GVariant *handle)
 {
   g_autoptr (GError) error = NULL;
@@ -102,26 +118,51 @@ on_load (Service *self, GDBusMethodInvocation *call, GUnixFDList *fds, GVariant 
     return fail (call, error);
   frame = sst_frame_new_from_memfd (fd, &error);
   close (fd);
-  self->replay = frame != NULL ? sst_replay_new (frame, &error) : NULL;
-  if (self->replay == NULL)
+  if (frame == NULL || !load (self, frame, &error))
     return fail (call, error);
 
-  self->renderer = g_utf8_make_valid ((const char *) glGetString (GL_RENDERER), -1);
   g_dbus_method_invocation_return_value (call, g_variant_new ("(s)", self->renderer));
   return G_DBUS_METHOD_INVOCATION_HANDLED;
+}
+
+/* llvmpipe draws some rectangles on a window without depth by an 8-bit shortcut, which rounds differently. A
+ * context takes it only after its first draws, so the program's may not have. Where the replay differs, this
+ * tries without. */
+static SstImage *
+render_like_program (Service *self, GError **error)
+{
+  g_autoptr (SstFrame) frame = sst_frame_ref ((SstFrame *) sst_replay_get_frame (self->replay));
+  const SstShape *shape = sst_frame_get_shape (frame, frame->image.resource);
+  g_autoptr (SstImage) image = sst_replay_render (self->replay, error);
+  g_autoptr (SstImage) other = NULL;
+
+  if (image == NULL || sst_image_count_differing (frame->host_image, image) == 0 ||
+      shape->target != GL_FRAMEBUFFER_DEFAULT || shape->window.depth > 0 ||
+      !g_str_has_prefix (self->renderer, "llvmpipe") || g_getenv ("LP_PERF") != NULL)
+    return g_steal_pointer (&image);
+
+  /* The driver reads this as it starts. */
+  g_clear_pointer (&self->driver, sst_egl_free);
+  g_setenv ("LP_PERF", "no_rast_linear", TRUE);
+  other = load (self, frame, NULL) ? sst_replay_render (self->replay, NULL) : NULL;
+  g_unsetenv ("LP_PERF");
+  if (other != NULL && sst_image_count_differing (frame->host_image, other) == 0)
+    return g_steal_pointer (&other);
+  return load (self, frame, error) ? g_steal_pointer (&image) : NULL;
 }
 
 static gboolean
 on_verify (Service *self, GDBusMethodInvocation *call)
 {
   g_autoptr (GError) error = NULL;
-  g_autoptr (SstImage) image = sst_replay_render (self->replay, &error);
-  const SstImage *host_image = sst_replay_get_frame (self->replay)->host_image;
+  g_autoptr (SstImage) image = render_like_program (self, &error);
 
   if (image == NULL)
     return fail (call, error);
-  return answer (call, sst_image_to_variant (image),
-                 g_variant_new ("(hu)", 0, sst_image_count_differing (host_image, image)));
+  return answer (
+      call, sst_image_to_variant (image),
+      g_variant_new ("(hu)", 0,
+                     sst_image_count_differing (sst_replay_get_frame (self->replay)->host_image, image)));
 }
 
 static gboolean
@@ -261,6 +302,7 @@ sst_worker_service_new (void)
   SstBusWorker *skeleton = sst_bus_worker_skeleton_new ();
   Service *self = g_new0 (Service, 1);
 
+  self->driver = sst_egl_new (SST_API_COMPAT, NULL);
   g_object_set_data_full (G_OBJECT (skeleton), "service", self, service_free);
   for (guint i = 0; i < G_N_ELEMENTS (methods); i++)
     g_signal_connect_swapped (skeleton, methods[i].signal, methods[i].handler, self);
