@@ -325,8 +325,14 @@ sst_target_stop (SstTarget *self)
   if (self->state == SST_TARGET_EXITED || self->stop_time != 0)
     return;
 
-  /* A paused program could not act on the signal. */
   self->stop_time = g_get_monotonic_time ();
+  if (self->process->process == NULL && self->drawers->len == 0)
+    {
+      finish (self);
+      return;
+    }
+
+  /* A paused program could not act on the signal. */
   sst_family_signal (self->family, SIGTERM);
   poll_for_exit (self);
   sst_target_run (self);
