@@ -46,6 +46,15 @@ parse_parameters (SstPreprocessor *self, SstMacro *macro, const SstToken *tokens
 }
 
 void
+sst_macro_set (SstPreprocessor *self, const char *name, SstMacro *macro)
+{
+  SstDefinition definition = { name, macro, self->text->tokens->len, self->text->definitions };
+
+  self->text->definitions = sst_pool_copy (self->pool, &definition, sizeof definition);
+  g_hash_table_insert (self->macros, (char *) name, macro);
+}
+
+void
 sst_macro_define (SstPreprocessor *self, const SstToken *tokens, guint n_tokens)
 {
   SstMacro *macro = SST_POOL_NEW (self->pool, SstMacro, 1);
@@ -55,7 +64,7 @@ sst_macro_define (SstPreprocessor *self, const SstToken *tokens, guint n_tokens)
     start = parse_parameters (self, macro, tokens, n_tokens);
   macro->n_body = n_tokens - start;
   macro->body = sst_pool_copy (self->pool, tokens + start, macro->n_body * sizeof *tokens);
-  g_hash_table_insert (self->macros, (char *) tokens[0].text, macro);
+  sst_macro_set (self, tokens[0].text, macro);
 }
 
 void

@@ -10,14 +10,13 @@ G_BEGIN_DECLS
  * After the first error the parser sees only the end of the text. Its functions still return nodes, so
  * callers need no checks, but each loop must stop at the end. */
 
-typedef struct _SstSymbol SstSymbol;
-
 struct _SstSymbol
 {
   const char *name;
   SstVariable *variable;
   const SstType *type;
   const SstFunction *signature; /* Of a subroutine type. */
+  const SstToken *place;        /* It is in scope from here on; NULL for a built-in. */
   SstSymbol *hidden, *previous;
 };
 

@@ -95,6 +95,7 @@ sst_parser_add_symbol (SstParser *self, const char *name)
   SstSymbol *symbol = SST_POOL_NEW (self->pool, SstSymbol, 1);
 
   symbol->name = name;
+  symbol->place = self->in_builtins ? NULL : self->token;
   symbol->hidden = g_hash_table_lookup (self->symbols, name);
   symbol->previous = self->scope.symbols;
   g_hash_table_insert (self->symbols, (char *) name, symbol);
@@ -192,10 +193,10 @@ gboolean
 sst_parse (SstCode *code, GError **error)
 {
   g_autoptr (GHashTable) symbols = g_hash_table_new (NULL, NULL);
-  g_autoptr (GHashTable) functions = g_hash_table_new (NULL, NULL);
+  g_autoptr (GHashTable) no_functions = g_hash_table_new (NULL, NULL);
   g_autoptr (GHashTable) called = g_hash_table_new (NULL, NULL);
   SstParser self = {
-    code, code->pool, code->objects, .symbols = symbols, .functions = functions, .called = called
+    code, code->pool, code->objects, .symbols = symbols, .functions = no_functions, .called = called
   };
   SstScopeMark builtins;
 
@@ -207,9 +208,10 @@ sst_parse (SstCode *code, GError **error)
   for (guint i = 0; i < code->n_objects && self.error == NULL; i++)
     {
       self.object = &code->objects[i];
+      self.functions = self.object->functions = g_hash_table_new (NULL, NULL);
       self.object->declarations = parse_tokens (&self, self.object->text.tokens);
+      self.object->symbols = self.scope.symbols;
       sst_parser_leave_scope (&self, &builtins);
-      g_hash_table_remove_all (functions);
     }
 
   if (self.error == NULL)

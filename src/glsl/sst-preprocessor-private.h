@@ -14,15 +14,18 @@ G_BEGIN_DECLS
  * next line one higher, but not all drivers do. */
 #define SST_LINE_BIAS "sst_line_bias"
 
+typedef struct _SstDefinition SstDefinition;
+
 /* A shader object after preprocessing. */
 typedef struct
 {
   const char *id;
   guint version;
   gboolean es;
-  const char *version_line; /* With its newline, or empty. */
-  GArray *tokens;           /* Of SstToken; the last is SST_TOKEN_END. */
-  GArray *directives;       /* Of SstDirective, for the driver to see. */
+  const char *version_line;         /* With its newline, or empty. */
+  GArray *tokens;                   /* Of SstToken; the last is SST_TOKEN_END. */
+  GArray *directives;               /* Of SstDirective, for the driver to see. */
+  const SstDefinition *definitions; /* The last one. */
   gboolean uses_line_bias;
   gboolean over_limit; /* Preprocessing failed for its size or depth. */
 } SstText;
@@ -60,6 +63,15 @@ typedef struct
   gboolean expanding;
 } SstMacro;
 
+/* A #define or, without a macro, an #undef. */
+struct _SstDefinition
+{
+  const char *name;
+  SstMacro *macro;
+  guint position; /* How many of the text's tokens come before it. */
+  const SstDefinition *previous;
+};
+
 typedef struct
 {
   SstPool *pool;
@@ -83,6 +95,8 @@ gboolean sst_preprocessor_spend (SstPreprocessor *self, const SstToken *token, g
 /* The source's next active token, after carrying out the directives before it. */
 SstToken sst_preprocessor_read (SstPreprocessor *self);
 
+/* `macro` may be NULL, to undefine the name. */
+void sst_macro_set (SstPreprocessor *self, const char *name, SstMacro *macro);
 void sst_macro_define (SstPreprocessor *self, const SstToken *tokens, guint n_tokens);
 void sst_macro_define_number (SstPreprocessor *self, const char *name, int value);
 gboolean sst_macro_is_defined (SstPreprocessor *self, const char *name);

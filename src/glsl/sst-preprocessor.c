@@ -212,7 +212,7 @@ static void
 do_undef (SstPreprocessor *self, const Line *line)
 {
   if (has_name (self, line))
-    g_hash_table_insert (self->macros, (char *) line->tokens[0].text, NULL);
+    sst_macro_set (self, line->tokens[0].text, NULL);
 }
 
 static void

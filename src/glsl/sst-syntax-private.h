@@ -11,6 +11,7 @@ G_BEGIN_DECLS
 typedef struct _SstNode SstNode;
 typedef struct _SstFunction SstFunction;
 typedef struct _SstVariable SstVariable;
+typedef struct _SstSymbol SstSymbol;
 
 typedef enum
 {
@@ -45,6 +46,8 @@ typedef struct
 {
   SstText text;
   SstNode *declarations; /* The functions, and the declarations of variables, by `next`. */
+  SstSymbol *symbols;    /* The last global one. */
+  GHashTable *functions; /* By interned name, the last of its overloads. */
   gboolean can_use_shader4, can_use_draw_instanced, can_use_geometry, can_use_sample_variables;
   gboolean indexes_samplers; /* By something other than a constant. */
 } SstObject;
