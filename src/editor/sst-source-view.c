@@ -7,7 +7,8 @@
 #define GAP_AFTER_CODE 14
 #define GAP_BETWEEN_NOTES 4
 #define LINE_PADDING 2
-#define SETTLING_TIME (G_USEC_PER_SEC / 2)
+#define CALM_FRAMES 4
+#define MAX_FRAMES 60
 /* Lets the user scroll to the end of a long row of values. */
 #define ROOM_FOR_NOTES 200
 
@@ -43,7 +44,7 @@ struct _SstSourceView
   GtkTextTag *spacious; /* On a line whose notes do not fit beside it, and so have a row below. */
   int fitted_width;
   guint fit_idle, scroll_tick;
-  gint64 follow_until; /* Till then, new rows must not push the line last gone to out of sight. */
+  guint n_frames, n_calm_frames; /* Since the last jump, and since its line came into sight. */
   GtkSourceMark *step;
   guint step_line;
 };
@@ -103,32 +104,39 @@ find_room (SstSourceView *self, guint line)
   return GRAPHENE_RECT_INIT (place.x + GAP_AFTER_CODE, place.y - LINE_PADDING, 0, height);
 }
 
-/* A tab that has just come to the front has no size yet, and would scroll to the wrong place. */
+/* One request is not enough: a new view has yet to measure its lines, and rows of notes then move them. GTK's
+ * own deferred scrolling misses both, and upsets the scroll bar's layout. */
 static gboolean
 scroll_to_cursor (GtkWidget *widget, GdkFrameClock *clock, gpointer data)
 {
   SstSourceView *self = SST_SOURCE_VIEW (widget);
-  GtkTextMark *cursor = gtk_text_buffer_get_insert (GTK_TEXT_BUFFER (get_buffer (self)));
-  GdkRectangle visible, place;
-  gboolean in_sight;
+  GtkTextView *view = GTK_TEXT_VIEW (widget);
+  GtkTextBuffer *buffer = gtk_text_view_get_buffer (view);
+  GdkRectangle visible;
+  GtkTextIter iter;
+  int y, height;
 
-  if (gtk_widget_get_mapped (widget) && gtk_widget_get_height (widget) == 0)
+  if (!gtk_widget_get_mapped (widget) || self->n_calm_frames == CALM_FRAMES || self->n_frames == MAX_FRAMES)
+    {
+      self->scroll_tick = 0;
+      return G_SOURCE_REMOVE;
+    }
+
+  gtk_text_buffer_get_iter_at_mark (buffer, &iter, gtk_text_buffer_get_insert (buffer));
+  gtk_text_view_get_visible_rect (view, &visible);
+  gtk_text_view_get_line_yrange (view, &iter, &y, &height);
+  if (height == 0 || gtk_widget_get_height (widget) == 0)
     return G_SOURCE_CONTINUE;
 
-  self->scroll_tick = 0;
-  gtk_text_view_get_visible_rect (GTK_TEXT_VIEW (self), &visible);
-  gtk_text_view_get_cursor_locations (GTK_TEXT_VIEW (self), NULL, &place, NULL);
-  in_sight = place.y >= visible.y && place.y + 3 * place.height <= visible.y + visible.height;
-  if (gtk_widget_get_height (widget) > 0)
-    gtk_text_view_scroll_to_mark (GTK_TEXT_VIEW (self), cursor, 0, !in_sight, 1, 0.35);
-  return G_SOURCE_REMOVE;
-}
-
-static void
-queue_scroll (SstSourceView *self)
-{
-  if (self->scroll_tick == 0)
-    self->scroll_tick = gtk_widget_add_tick_callback (GTK_WIDGET (self), scroll_to_cursor, NULL, NULL);
+  self->n_frames++;
+  self->n_calm_frames++;
+  if (y < visible.y || y + height > visible.y + visible.height)
+    {
+      self->n_calm_frames = 0;
+      gtk_adjustment_set_value (gtk_scrollable_get_vadjustment (GTK_SCROLLABLE (view)),
+                                y - visible.height / 3.0);
+    }
+  return G_SOURCE_CONTINUE;
 }
 
 static void
@@ -139,8 +147,7 @@ set_spacious (SstSourceView *self, guint line, gboolean spacious)
   if (gtk_text_iter_equal (&start, &end) || gtk_text_iter_has_tag (&start, self->spacious) == spacious)
     return;
 
-  if (g_get_monotonic_time () < self->follow_until)
-    queue_scroll (self);
+  self->n_calm_frames = 0;
   if (spacious)
     {
       g_object_set (self->spacious, "pixels-below-lines",
@@ -405,8 +412,9 @@ sst_source_view_go_to (SstSourceView *self, guint line, guint column)
   GtkTextIter iter = iter_at (self, line, column);
 
   gtk_text_buffer_place_cursor (GTK_TEXT_BUFFER (get_buffer (self)), &iter);
-  self->follow_until = g_get_monotonic_time () + SETTLING_TIME;
-  queue_scroll (self);
+  self->n_frames = self->n_calm_frames = 0;
+  if (self->scroll_tick == 0)
+    self->scroll_tick = gtk_widget_add_tick_callback (GTK_WIDGET (self), scroll_to_cursor, NULL, NULL);
 }
 
 void

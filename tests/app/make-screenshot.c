@@ -36,9 +36,12 @@ main (int argc, char **argv)
   sst_ui_see (window, "Ready to Capture");
   sst_ui_press (window, "Capture");
   sst_ui_see (window, "Replay matches");
-  sst_ui_click_pixel (window, 420, 110);
+  sst_ui_click_pixel (window, 170, 100);
   sst_ui_see (window, "Verified");
   sst_ui_keys (window, "alt+End ctrl+F11");
+  sst_ui_see (window, "Step 34 of 34");
+  for (guint i = 0; i < 10; i++)
+    sst_ui_settle ();
   gtk_window_set_focus (GTK_WINDOW (window), NULL);
 
   save_picture (GTK_WIDGET (window), path);

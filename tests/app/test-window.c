@@ -16,7 +16,20 @@ panel (SstWindow *window, GType type)
   return sst_ui_wait (window, type, NULL);
 }
 
-/* The statement that the arrow in the gutter points at. */
+static gboolean
+is_in_sight (GtkTextView *view, guint line)
+{
+  GdkRectangle visible;
+  GtkTextIter iter;
+  int y, height;
+
+  gtk_text_buffer_get_iter_at_line (gtk_text_view_get_buffer (view), &iter, line - 1);
+  gtk_text_view_get_line_yrange (view, &iter, &y, &height);
+  gtk_text_view_get_visible_rect (view, &visible);
+  return height > 0 && y >= visible.y && y + height <= visible.y + visible.height;
+}
+
+/* Whether the arrow in the gutter can be seen, and points at the statement. */
 static gboolean
 stands_at (SstWindow *window, const char *statement)
 {
@@ -24,7 +37,8 @@ stands_at (SstWindow *window, const char *statement)
   g_autofree char *text = NULL;
   g_auto (GStrv) lines = NULL;
 
-  if (view == NULL || sst_source_view_get_step_line (view) == 0)
+  if (view == NULL || sst_source_view_get_step_line (view) == 0 ||
+      !is_in_sight (GTK_TEXT_VIEW (view), sst_source_view_get_step_line (view)))
     return FALSE;
   g_object_get (gtk_text_view_get_buffer (GTK_TEXT_VIEW (view)), "text", &text, NULL);
   lines = g_strsplit (text, "\n", -1);
