@@ -34,9 +34,11 @@ static const struct
               N_("SESSION -o FILE.png"), N_("Save the frame’s image, or an action’s") },
               { "trace", sst_cli_trace,
                 N_("SESSION WHERE"), N_("Print one run of a shader, step by step") },
-                { "check", sst_cli_check,
-                  N_("SHADER…"), N_("Compile and link shader files, and list their errors") },
-                };
+                { "history", sst_cli_history,
+                  N_("SESSION --pixel X,Y"), N_("List everything that touched a pixel") },
+                  { "check", sst_cli_check,
+                    N_("SHADER…"), N_("Compile and link shader files, and list their errors") },
+                  };
 
 static void
 print_help (void)

@@ -39,7 +39,7 @@ static const struct
                       [SAMPLE] = { "--sample", "S", N_("The sample of the pixel") },
                                    [INVOCATION] = {
                                        "--invocation", "X,Y,Z|K",
-                                       N_("A compute shader’s global invocation, or one of a primitive’s") },
+                                       N_("A compute shader’s global invocation, or one of a primitive’s or pixel’s") },
                                        [STAGE] = { "--stage", "STAGE",
                                                    N_("Needed for geometry, tess-control and tess-eval") },
                                        };
@@ -52,7 +52,8 @@ static const struct
   [SST_STAGE_TESS_CONTROL] = { WITH (ACTION) | WITH (PRIMITIVE), WITH (INSTANCE) | WITH (INVOCATION) },
   [SST_STAGE_TESS_EVAL] = { WITH (ACTION) | WITH (PRIMITIVE), WITH (INSTANCE) | WITH (INVOCATION) },
   [SST_STAGE_GEOMETRY] = { WITH (ACTION) | WITH (PRIMITIVE), WITH (INSTANCE) | WITH (INVOCATION) },
-  [SST_STAGE_FRAGMENT] = { WITH (PIXEL), WITH (ACTION) | WITH (PRIMITIVE) | WITH (SAMPLE) },
+  [SST_STAGE_FRAGMENT] = { WITH (PIXEL),
+                           WITH (ACTION) | WITH (PRIMITIVE) | WITH (SAMPLE) | WITH (INVOCATION) },
   [SST_STAGE_COMPUTE] = { WITH (ACTION) | WITH (INVOCATION), 0 },
 };
 
@@ -107,7 +108,7 @@ read_where (char *const *given, SstWhere *where, GError **error)
     .sample = numbers[SAMPLE][0],
     .vertex = numbers[VERTEX][0],
     .instance = numbers[INSTANCE][0],
-    .invocation = numbers[INVOCATION][0],
+    .invocation = (guint) numbers[INVOCATION][0] + (stage == SST_STAGE_FRAGMENT && given[INVOCATION] != NULL),
   };
   return TRUE;
 }

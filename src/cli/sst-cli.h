@@ -22,6 +22,7 @@ gboolean sst_cli_calls (SstCli *self, GError **error);
 gboolean sst_cli_source (SstCli *self, GError **error);
 gboolean sst_cli_image (SstCli *self, GError **error);
 gboolean sst_cli_trace (SstCli *self, GError **error);
+gboolean sst_cli_history (SstCli *self, GError **error);
 gboolean sst_cli_check (SstCli *self, GError **error);
 
 #define SST_CLI_ANY_NUMBER G_MAXUINT

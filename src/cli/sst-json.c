@@ -131,6 +131,14 @@ add_scalar (SstJson *self, const char *key, const char *text)
 }
 
 void
+sst_json_add_float (SstJson *self, const char *key, float number)
+{
+  char text[G_ASCII_DTOSTR_BUF_SIZE];
+
+  add_scalar (self, key, sst_format_float (text, number));
+}
+
+void
 sst_json_add_value (SstJson *self, const char *key, SstValue *value)
 {
   SstBase base = sst_value_get_type (value)->base;

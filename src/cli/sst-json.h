@@ -23,6 +23,7 @@ void sst_json_end_array (SstJson *self);
 void sst_json_add_string (SstJson *self, const char *key, const char *text);
 void sst_json_add_int (SstJson *self, const char *key, gint64 number);
 void sst_json_add_ints (SstJson *self, const char *key, const int *numbers, guint count);
+void sst_json_add_float (SstJson *self, const char *key, float number);
 void sst_json_add_boolean (SstJson *self, const char *key, gboolean truth);
 
 /* A part that has no value is null. */

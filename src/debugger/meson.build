@@ -5,6 +5,7 @@ debugger_sources = files(
   'sst-debugger.c',
   'sst-describe.c',
   'sst-diagnose.c',
+  'sst-history-request.c',
   'sst-launch.c',
   'sst-lazy-list.c',
   'sst-session-io.c',

@@ -441,6 +441,12 @@ sst_session_get_frame (SstSession *self)
   return self->frame;
 }
 
+SstWorker *
+sst_session_get_worker (SstSession *self)
+{
+  return self->worker;
+}
+
 GListModel *
 sst_session_get_actions (SstSession *self)
 {

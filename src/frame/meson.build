@@ -3,6 +3,7 @@ frame_sources = files(
   'sst-frame-check.c',
   'sst-frame-io.c',
   'sst-frame.c',
+  'sst-history.c',
   'sst-image.c',
   'sst-session-file.c',
   'sst-state-records.c',

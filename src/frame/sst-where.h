@@ -17,12 +17,14 @@ typedef struct
   /* Fragment: the pixel is one of `action`'s colour target as it stood after that action, and is followed
    * back to whichever draw wrote it. This is what a click on an action's image means. */
   gboolean follow;
-  guint x, y, z;    /* Fragment: the pixel. Compute: gl_GlobalInvocationID. */
-  int primitive;    /* Tessellation and geometry. Fragment: may be SST_WHERE_ANY. */
-  int sample;       /* Fragment: may be SST_WHERE_ANY. */
-  guint vertex;     /* Vertex: its place among those that the draw submits. */
-  guint instance;   /* Vertex, tessellation and geometry. */
-  guint invocation; /* Tessellation control and geometry: gl_InvocationID. Evaluation: counts the points. */
+  guint x, y, z;  /* Fragment: the pixel. Compute: gl_GlobalInvocationID. */
+  int primitive;  /* Tessellation and geometry. Fragment: may be SST_WHERE_ANY. */
+  int sample;     /* Fragment: may be SST_WHERE_ANY. */
+  guint vertex;   /* Vertex: its place among those that the draw submits. */
+  guint instance; /* Vertex, tessellation and geometry. */
+  /* Tessellation control and geometry: gl_InvocationID. Evaluation: counts the points. Fragment: counts those
+   * that the other fields leave, from 1; with 0, the one that wrote last is meant. */
+  guint invocation;
 } SstWhere;
 
 /* Every choice is left open, or is the first. */

@@ -1,7 +1,10 @@
 replay_sources = files(
+  'sst-assembly.c',
+  'sst-census.c',
   'sst-driver-check.c',
   'sst-egl.c',
   'sst-link.c',
+  'sst-pixel-history.c',
   'sst-replay-ops.c',
   'sst-replay-resources.c',
   'sst-replay-state.c',

@@ -37,6 +37,13 @@
       <arg name="links" type="u" direction="out"/>
     </method>
 
+    <!-- The SstHistory of the pixel that an SstWhere names. -->
+    <method name="History">
+      <annotation name="org.gtk.GDBus.C.UnixFD" value="true"/>
+      <arg name="where" type="v" direction="in"/>
+      <arg name="history" type="h" direction="out"/>
+    </method>
+
     <!-- Compiles what tracing that stage of the action will need. -->
     <method name="Prepare">
       <arg name="action" type="u" direction="in"/>

@@ -127,15 +127,22 @@ run_step (const SstScriptStep *step)
     glEvalPoint2 (values[0], values[1]);
 }
 
-static void
-run_script (SstReplay *self, const SstAction *action)
+static gboolean
+emits_vertex (const SstScriptStep *step)
 {
-  guint count;
+  return step->kind == SST_SCRIPT_ATTRIBUTE ? step->what == 0 || step->what == SST_SLOT_POSITION
+                                            : step->kind != SST_SCRIPT_MATERIAL;
+}
+
+static void
+run_script (SstReplay *self, const SstAction *action, const SstDraw *draw)
+{
+  guint count, left = draw->count < action->draw.count ? draw->count : G_MAXUINT;
   const SstScriptStep *steps = sst_frame_get_array (self->frame, action->draw.script, sizeof *steps, &count);
 
   set_grids (self, action);
-  glBegin (action->draw.mode);
-  for (guint i = 0; i < count; i++)
+  glBegin (draw->mode);
+  for (guint i = 0; i < count && left > 0; left -= emits_vertex (&steps[i++]))
     run_step (&steps[i]);
   glEnd ();
   sst_replay_forget_state (self);
@@ -320,7 +327,6 @@ gboolean
 sst_replay_run_op (SstReplay *self, const SstAction *action, const SstDraw *draw, GError **error)
 {
   static void (*const runners[SST_N_OPS]) (SstReplay *, const SstAction *) = {
-    [SST_OP_BEGIN_END] = run_script,
     [SST_OP_EVAL_MESH] = run_mesh,
     [SST_OP_PIXELS] = run_pixels,
     [SST_OP_CLEAR] = run_clear,
@@ -344,6 +350,8 @@ sst_replay_run_op (SstReplay *self, const SstAction *action, const SstDraw *draw
 
   if (action->op == SST_OP_DRAW)
     run_draw (self, action, draw);
+  else if (action->op == SST_OP_BEGIN_END)
+    run_script (self, action, draw);
   else
     runners[action->op](self, action);
 

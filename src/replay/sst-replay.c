@@ -302,6 +302,12 @@ sst_replay_seek (SstReplay *self, guint action, GError **error)
 }
 
 gboolean
+sst_replay_run_through (SstReplay *self, guint action, GError **error)
+{
+  return run_until (self, action + 1, error);
+}
+
+gboolean
 sst_replay_bind (SstReplay *self, SstLink *const *links, guint n_links, GError **error)
 {
   gboolean applied;

@@ -28,6 +28,9 @@ SstImage *sst_replay_render_action (SstReplay *self, guint action, GError **erro
  * forwards runs only the actions between, and seeking to the current action again runs none. */
 gboolean sst_replay_seek (SstReplay *self, guint action, GError **error);
 
+/* Brings every resource to what it holds just after the action. Seek again before binding. */
+gboolean sst_replay_run_through (SstReplay *self, guint action, GError **error);
+
 /* A link of one of the frame's programs, with the attribute and output locations that it had. */
 typedef struct _SstLink SstLink;
 
@@ -58,7 +61,7 @@ guint sst_replay_get_n_links (SstReplay *self);
 gboolean sst_replay_bind (SstReplay *self, SstLink *const *links, guint n_links, GError **error);
 
 /* Makes the current action's GL call under whatever state is set. `draw`, if not NULL, replaces the arguments
- * of an SST_OP_DRAW. */
+ * of an SST_OP_DRAW, or the mode and count of an SST_OP_BEGIN_END. */
 gboolean sst_replay_issue (SstReplay *self, const SstDraw *draw, GError **error);
 
 /* The same, but the caller vouches that the action's targets are not written, so no copy of them is kept. */

@@ -339,9 +339,12 @@ choose (Job *job, GError **doubt)
   for (guint place = 0; place < job->order->len; place++)
     if (is_wanted (job, place))
       {
-        n_wanted++;
+        if (++n_wanted == job->where->invocation)
+          return place;
         last = is_later (job, place, last) ? (int) place : last;
       }
+  if (job->where->invocation > 0)
+    return -1;
   if (n_wanted > 1 && !job->keeps_tests)
     find_writer (job, &writer, doubt);
   return writer >= 0 ? writer : last;
@@ -456,7 +459,7 @@ explain_nothing (Job *job, GError **error)
            where->action);
   else if (job->order->len > 0)
     g_set_error (error, SST_ERROR, SST_ERROR_NOTHING,
-                 _("That primitive or sample of action %d has no fragment at pixel %u,%u, but others do."),
+                 _("That primitive, sample or invocation of action %d has no fragment at pixel %u,%u, but others do."),
                     where->action, where->x, where->y);
   else
     g_set_error (error, SST_ERROR, SST_ERROR_NOTHING,
@@ -517,8 +520,7 @@ sst_tracer_trace_fragment (SstTracer *self, SstSubject *subject, SstWhere *where
   SstTrace *trace;
 
   job.site = (SstSite){ self, job.action, where->x, where->y, subject->reflection->has_side_effects };
-  job.site.fetches = sst_tracer_text_matches (self, job.action, SST_STAGE_FRAGMENT,
-                                              "#\\s*extension\\s+GL_\\w+_shader_framebuffer_fetch");
+  job.site.fetches = sst_tracer_fetches (self, job.action);
   sst_site_measure (&job.site, subject->reflection->writes_depth);
   if (!check_place (&job, error))
     return NULL;

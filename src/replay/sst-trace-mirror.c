@@ -79,19 +79,37 @@ create_mirror (SstTracer *self, const SstMirrorLayout *layout, GError **error)
   return NULL;
 }
 
+static gboolean
+has_layout (const SstMirror *mirror, const SstMirrorLayout *layout)
+{
+  return mirror != NULL && memcmp (&mirror->layout, layout, sizeof *layout) == 0;
+}
+
 gboolean
 sst_tracer_prepare_mirror (SstTracer *self, const SstMirrorLayout *layout, GError **error)
 {
-  if (self->mirror != NULL && memcmp (&self->mirror->layout, layout, sizeof *layout) == 0)
+  SstMirror *last = self->mirror;
+
+  if (has_layout (last, layout))
+    return TRUE;
+  self->mirror = self->spare_mirror;
+  self->spare_mirror = last;
+  if (has_layout (self->mirror, layout))
     return TRUE;
   g_clear_pointer (&self->mirror, sst_mirror_free);
   return (self->mirror = create_mirror (self, layout, error)) != NULL;
 }
 
 void
-sst_tracer_bind_mirror (SstTracer *self)
+sst_tracer_divert_to_mirror (SstTracer *self)
 {
   glBindFramebuffer (GL_DRAW_FRAMEBUFFER, self->mirror->framebuffer);
+}
+
+void
+sst_tracer_bind_mirror (SstTracer *self)
+{
+  sst_tracer_divert_to_mirror (self);
   glDisable (GL_BLEND);
   glDisable (GL_DITHER);
   if (self->features->api != SST_API_ES)

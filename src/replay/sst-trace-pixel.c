@@ -43,23 +43,21 @@ is_within (gint64 value, gint64 start, gint64 size)
   return value >= start && value < start + size;
 }
 
-static gboolean
-passes_scissor (SstTracer *self, const SstAction *action, const Pixel *pixel)
+gboolean
+sst_tracer_passes_scissor (SstTracer *self, const SstAction *action, int x, int y)
 {
   int box[4];
 
-  return !get_scissor (self, action, box) ||
-         (is_within (pixel->x, box[0], box[2]) && is_within (pixel->y, box[1], box[3]));
+  return !get_scissor (self, action, box) || (is_within (x, box[0], box[2]) && is_within (y, box[1], box[3]));
 }
 
 void
 sst_tracer_confine (SstTracer *self, const SstAction *action, guint x, guint y, int radius)
 {
-  Pixel pixel = { .x = x, .y = y };
-  int size = passes_scissor (self, action, &pixel) ? 2 * radius + 1 : 0;
+  int size = sst_tracer_passes_scissor (self, action, x, y) ? 2 * radius + 1 : 0;
 
   glEnable (GL_SCISSOR_TEST);
-  glScissor (pixel.x - radius, pixel.y - radius, size, size);
+  glScissor ((int) x - radius, (int) y - radius, size, size);
 }
 
 void
@@ -101,12 +99,38 @@ confirm_samples (SstTracer *self, const SstAction *action, guint x, guint y)
   return FALSE;
 }
 
+static guint
+get_query_target (SstTracer *self)
+{
+  return self->features->api == SST_API_ES ? GL_ANY_SAMPLES_PASSED : GL_SAMPLES_PASSED;
+}
+
+guint
+sst_tracer_begin_counting (SstTracer *self)
+{
+  guint query;
+
+  glGenQueries (1, &query);
+  glBeginQuery (get_query_target (self), query);
+  return query;
+}
+
+gboolean
+sst_tracer_end_counting (SstTracer *self, guint query)
+{
+  guint n_samples = 0;
+
+  glEndQuery (get_query_target (self));
+  glGetQueryObjectuiv (query, GL_QUERY_RESULT, &n_samples);
+  glDeleteQueries (1, &query);
+  return n_samples > 0;
+}
+
 /* Whether any fragment of the current action passes all tests at the pixel. */
 static gboolean
 test_pixel (SstTracer *self, const SstAction *action, guint x, guint y, gboolean *passes, GError **error)
 {
-  guint target = self->features->api == SST_API_ES ? GL_ANY_SAMPLES_PASSED : GL_SAMPLES_PASSED;
-  guint query, n_samples = 0;
+  guint query;
   gboolean writes, done;
 
   if (!sst_replay_bind (self->replay, NULL, 0, error))
@@ -114,14 +138,11 @@ test_pixel (SstTracer *self, const SstAction *action, guint x, guint y, gboolean
   sst_tracer_confine (self, action, x, y, 0);
   if (!(writes = failures_change_stencil ()))
     sst_tracer_mask_targets ();
-  glGenQueries (1, &query);
-  glBeginQuery (target, query);
+  query = sst_tracer_begin_counting (self);
   done = writes ? sst_replay_issue (self->replay, NULL, error) : sst_replay_probe (self->replay, NULL, error);
-  glEndQuery (target);
-  glGetQueryObjectuiv (query, GL_QUERY_RESULT, &n_samples);
-  glDeleteQueries (1, &query);
+  *passes = sst_tracer_end_counting (self, query);
   sst_replay_rewind (self->replay, (int[]){ x, y, 1, 1 });
-  *passes = n_samples > 0 && confirm_samples (self, action, x, y);
+  *passes = *passes && confirm_samples (self, action, x, y);
   return done;
 }
 
@@ -183,22 +204,44 @@ is_masked (SstTracer *self, const SstAction *action, guint draw_buffer, const Ss
   return TRUE;
 }
 
+/* The first draw buffer that is not masked, else the last one, through which the action reaches the picture.
+ */
 static gboolean
-writes_picture (SstTracer *self, const SstAction *action, const Pixel *pixel)
+find_draw_buffer (SstTracer *self, const SstAction *action, const Pixel *pixel, SstTouch *touch)
 {
-  if (!passes_scissor (self, action, pixel) ||
-      sst_tracer_get_state (self, action, SST_GROUP_RASTER, GL_RASTERIZER_DISCARD))
+  gboolean found = FALSE;
+
+  if (sst_tracer_get_state (self, action, SST_GROUP_RASTER, GL_RASTERIZER_DISCARD) &&
+      action->op != SST_OP_BLIT)
     return FALSE;
-  for (guint i = 0; i < SST_MAX_COLOR_TARGETS; i++)
+  for (guint i = 0; i < SST_MAX_COLOR_TARGETS && (!found || touch->masked); i++)
     {
       const SstAttachment *target = sst_frame_get_record (self->frame, action, SST_RECORD_COLOR_TARGET, i);
 
-      if (target != NULL && shows_picture (self, target, pixel) &&
-          (action->op != SST_OP_CLEAR_BUFFER || i == action->clear.draw_buffer) &&
-          (action->op == SST_OP_BLIT || !is_masked (self, action, i, target)))
-        return TRUE;
+      if (target == NULL || !shows_picture (self, target, pixel) ||
+          (action->op == SST_OP_CLEAR_BUFFER && i != action->clear.draw_buffer))
+        continue;
+      found = TRUE;
+      touch->draw_buffer = i;
+      touch->masked = action->op != SST_OP_BLIT && is_masked (self, action, i, target);
+      touch->scissored = !sst_tracer_passes_scissor (self, action, pixel->x, pixel->y);
     }
-  return FALSE;
+  return found;
+}
+
+static gboolean
+writes_picture (SstTracer *self, const SstAction *action, const Pixel *pixel)
+{
+  SstTouch touch = { 0 };
+
+  return find_draw_buffer (self, action, pixel, &touch) && !touch.masked && !touch.scissored;
+}
+
+static gboolean
+clears_color (const SstAction *action)
+{
+  return action->op == SST_OP_CLEAR ? (action->clear.mask & GL_COLOR_BUFFER_BIT) != 0
+                                    : action->op == SST_OP_CLEAR_BUFFER && action->clear.buffer == GL_COLOR;
 }
 
 static gboolean
@@ -284,11 +327,7 @@ find_change (SstTracer *self, const SstAction *action, const Pixel *pixel, Pixel
       return stores_to_picture (self, action, pixel) ? CHANGE_OTHER : CHANGE_NONE;
     case SST_OP_CLEAR:
     case SST_OP_CLEAR_BUFFER:
-      return (action->op == SST_OP_CLEAR ? action->clear.mask & GL_COLOR_BUFFER_BIT
-                                         : action->clear.buffer == GL_COLOR) &&
-                     writes_picture (self, action, pixel)
-                 ? CHANGE_CLEAR
-                 : CHANGE_NONE;
+      return clears_color (action) && writes_picture (self, action, pixel) ? CHANGE_CLEAR : CHANGE_NONE;
     case SST_OP_BLIT:
     case SST_OP_COPY_PIXELS:
     case SST_OP_COPY_IMAGE:
@@ -420,17 +459,11 @@ find_start (SstTracer *self, const SstWhere *where, Pixel *pixel, GError **error
   return FALSE;
 }
 
-gboolean
-sst_tracer_find_writer (SstTracer *self, SstWhere *where, GError **error)
+static gboolean
+follow_back (SstTracer *self, Pixel pixel, SstWhere *where, GError **error)
 {
   Change change = CHANGE_MOVE;
-  Pixel pixel, source;
-
-  if (where->action != SST_WHERE_ANY && !where->follow &&
-      sst_frame_get_action (self->frame, where->action)->kind == SST_ACTION_DRAW)
-    return TRUE;
-  if (!find_start (self, where, &pixel, error))
-    return FALSE;
+  Pixel source;
 
   for (source = pixel; change == CHANGE_MOVE; pixel = source)
     {
@@ -451,4 +484,54 @@ sst_tracer_find_writer (SstTracer *self, SstWhere *where, GError **error)
     }
   explain (self, where, change, source.end, error);
   return FALSE;
+}
+
+gboolean
+sst_tracer_find_writer (SstTracer *self, SstWhere *where, GError **error)
+{
+  Pixel pixel;
+
+  if (where->action != SST_WHERE_ANY && !where->follow &&
+      sst_frame_get_action (self->frame, where->action)->kind == SST_ACTION_DRAW)
+    return TRUE;
+  return find_start (self, where, &pixel, error) && follow_back (self, pixel, where, error);
+}
+
+static gboolean
+find_touch (SstTracer *self, const SstAction *action, Pixel pixel, SstTouch *touch)
+{
+  Pixel source;
+  Change change = find_change (self, action, &pixel, &source);
+  gboolean blits = action->op == SST_OP_BLIT && action->blit.mask & GL_COLOR_BUFFER_BIT &&
+                   unblit (&action->blit, 0, &(int){ pixel.x }) &&
+                   unblit (&action->blit, 1, &(int){ pixel.y });
+
+  if (action->skipped)
+    return FALSE;
+  touch->rasterises = (action->op <= SST_OP_PIXELS || clears_color (action) || blits) &&
+                      find_draw_buffer (self, action, &pixel, touch);
+  touch->stores = !touch->rasterises && action->op != SST_OP_MIPMAP && change != CHANGE_MOVE;
+  return touch->rasterises || change != CHANGE_NONE || find_update (self, action, &pixel) == CHANGE_OTHER;
+}
+
+GArray *
+sst_tracer_list_touches (
+    SstTracer *self, const SstWhere *where, SstAttachment *picture, guint *end, GError **error)
+{
+  GArray *touches;
+  Pixel pixel;
+
+  if (!sst_tracer_check_action (self, where, error) || !find_start (self, where, &pixel, error))
+    return NULL;
+  *picture = pixel.picture;
+  *end = pixel.end;
+  touches = g_array_new (FALSE, FALSE, sizeof (SstTouch));
+  for (guint i = 0; i < pixel.end; i++)
+    {
+      SstTouch touch = { i };
+
+      if (find_touch (self, sst_frame_get_action (self->frame, i), pixel, &touch))
+        g_array_append_val (touches, touch);
+    }
+  return touches;
 }

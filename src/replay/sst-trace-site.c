@@ -13,8 +13,8 @@ get_target (SstSite *self, SstRecord record, guint index)
   return sst_frame_get_record (self->tracer->frame, self->action, record, index);
 }
 
-static const SstFormat *
-get_depth_format (SstSite *self, const SstAttachment *target)
+const SstFormat *
+sst_site_get_depth_format (SstSite *self, const SstAttachment *target)
 {
   return sst_shape_find_format (sst_frame_get_shape (self->tracer->frame, target->resource), target->level,
                                 SST_ASPECT_DEPTH | SST_ASPECT_STENCIL);
@@ -26,7 +26,7 @@ sst_site_measure (SstSite *self, gboolean writes_depth)
   const SstEmptyTarget *empty =
       sst_frame_get_record (self->tracer->frame, self->action, SST_RECORD_EMPTY_TARGET, 0);
   const SstAttachment *depth = get_target (self, SST_RECORD_DEPTH_TARGET, 0);
-  const SstFormat *depth_format = depth != NULL ? get_depth_format (self, depth) : NULL;
+  const SstFormat *depth_format = depth != NULL ? sst_site_get_depth_format (self, depth) : NULL;
   SstMirrorLayout *layout = &self->layout;
 
   if (empty != NULL)
@@ -64,11 +64,14 @@ sst_site_bind (SstSite *self, SstLink *link, GError **error)
   return TRUE;
 }
 
-/* Reads the pixel of one target as the action finds it. */
-static gboolean
-read_before (SstSite *self, SstRecord record, guint index, SstSample *samples, GError **error)
+gboolean
+sst_site_read (SstSite *self,
+               const SstAttachment *target,
+               SstRecord record,
+               guint index,
+               SstSample *samples,
+               GError **error)
 {
-  const SstAttachment *target = get_target (self, record, index);
   const SstShape *shape = sst_frame_get_shape (self->tracer->frame, target->resource);
   SstAspects aspects = record == SST_RECORD_COLOR_TARGET
                            ? SST_ASPECT_COLOR
@@ -100,6 +103,20 @@ read_before (SstSite *self, SstRecord record, guint index, SstSample *samples, G
   return TRUE;
 }
 
+/* Reads the pixel of one target as the action finds it. */
+static gboolean
+read_before (SstSite *self, SstRecord record, guint index, SstSample *samples, GError **error)
+{
+  return sst_site_read (self, get_target (self, record, index), record, index, samples, error);
+}
+
+gboolean
+sst_site_fill_mirror (SstSite *self, const SstSample *samples, GError **error)
+{
+  return sst_tracer_prepare_mirror (self->tracer, &self->layout, error) &&
+         sst_tracer_write_mirror (self->tracer, self->x, self->y, samples, error);
+}
+
 /* Sets the mirror's depth and stencil from `samples`, and the action's state for drawing into it. */
 static gboolean
 begin_mirror (SstSite *self, SstSample *samples, GError **error)
@@ -110,19 +127,29 @@ begin_mirror (SstSite *self, SstSample *samples, GError **error)
     if (get_target (self, SST_RECORD_COLOR_TARGET, i) != NULL &&
         !read_before (self, SST_RECORD_COLOR_TARGET, i, samples, error))
       return FALSE;
-  if (!sst_tracer_prepare_mirror (self->tracer, &self->layout, error) ||
-      !sst_tracer_write_mirror (self->tracer, self->x, self->y, samples, error) ||
-      !sst_site_bind (self, NULL, error))
+  if (!sst_site_fill_mirror (self, samples, error) || !sst_site_bind (self, NULL, error))
     return FALSE;
   sst_tracer_bind_mirror (self->tracer);
   return TRUE;
 }
 
-static gboolean
-end_mirror (SstSite *self, SstSample *samples, GError **error)
+gboolean
+sst_site_run (SstSite *self, SstSample *samples, GError **error)
 {
-  return sst_tracer_probe (self->tracer, NULL, error) &&
+  return sst_tracer_probe (self->tracer, self->draw, error) &&
          sst_tracer_read_mirror (self->tracer, self->x, self->y, samples, error);
+}
+
+void
+sst_site_let_through (guint ordinal)
+{
+  glEnable (GL_DEPTH_TEST);
+  glDepthFunc (GL_ALWAYS);
+  glDepthMask (TRUE);
+  glEnable (GL_STENCIL_TEST);
+  glStencilMask (0xff);
+  glStencilFunc (GL_EQUAL, ordinal & 0xff, 0xff);
+  glStencilOp (GL_INCR_WRAP, GL_INCR_WRAP, GL_INCR_WRAP);
 }
 
 gboolean
@@ -135,16 +162,10 @@ sst_site_single_out (SstSite *self, SstSingle how, guint ordinal, SstSample *sam
     glDisable (GL_ALPHA_TEST);
   if (how == SST_SINGLE_SHADED)
     glDisable (GL_SAMPLE_ALPHA_TO_COVERAGE);
-  glEnable (GL_DEPTH_TEST);
-  glDepthFunc (GL_ALWAYS);
-  glDepthMask (TRUE);
-  glEnable (GL_STENCIL_TEST);
-  glStencilMask (0xff);
-  glStencilFunc (GL_EQUAL, ordinal & 0xff, 0xff);
+  sst_site_let_through (ordinal);
   if (how == SST_SINGLE_IF_FRONT)
     glStencilFuncSeparate (GL_BACK, GL_NEVER, 0, 0xff);
-  glStencilOp (GL_INCR_WRAP, GL_INCR_WRAP, GL_INCR_WRAP);
-  return end_mirror (self, samples, error);
+  return sst_site_run (self, samples, error);
 }
 
 gboolean
@@ -172,7 +193,7 @@ count_failures (SstSite *self, SstSample *samples, GError **error)
   glStencilMask (0xff);
   glStencilFunc (GL_ALWAYS, 0, 0xff);
   glStencilOp (GL_KEEP, GL_INCR, GL_ZERO);
-  return end_mirror (self, samples, error);
+  return sst_site_run (self, samples, error);
 }
 
 /* With a stencil test, each fragment is singled out, and put through the tests here. */

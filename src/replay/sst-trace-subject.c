@@ -66,6 +66,21 @@ sst_tracer_text_matches (SstTracer *self, const SstAction *action, SstStage stag
   return FALSE;
 }
 
+SstStage
+sst_tracer_get_last_vertex_stage (SstTracer *self, const SstAction *action)
+{
+  return sst_tracer_has_stage (self, action, SST_STAGE_GEOMETRY)    ? SST_STAGE_GEOMETRY
+         : sst_tracer_has_stage (self, action, SST_STAGE_TESS_EVAL) ? SST_STAGE_TESS_EVAL
+                                                                    : SST_STAGE_VERTEX;
+}
+
+gboolean
+sst_tracer_fetches (SstTracer *self, const SstAction *action)
+{
+  return sst_tracer_text_matches (self, action, SST_STAGE_FRAGMENT,
+                                  "#\\s*extension\\s+GL_\\w+_shader_framebuffer_fetch");
+}
+
 /* No query lists the macros that a driver predefines, but a shader can fail to compile because of one. */
 static gboolean
 condition_holds (SstStage stage, const char *version_line, const char *condition)

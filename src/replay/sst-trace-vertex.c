@@ -8,8 +8,6 @@
 
 #include "common/sst-error.h"
 
-#define RESTART (-1)
-
 /* A run of a draw's indices. */
 typedef struct
 {
@@ -34,7 +32,7 @@ read_indices (
   gsize size = draw->index_type == GL_UNSIGNED_BYTE ? 1 : draw->index_type == GL_UNSIGNED_SHORT ? 2 : 4;
   SstRegion region = { .x = draw->first + first * size, .width = count * size, .height = 1, .depth = 1 };
 
-  *indices = (Indices){ .size = draw->index_type != 0 ? size : 0, .restart = RESTART };
+  *indices = (Indices){ .size = draw->index_type != 0 ? size : 0, .restart = SST_RESTART };
   if (draw->index_type == 0 || count == 0)
     return TRUE;
   if (sst_tracer_get_state (self, action, SST_GROUP_RASTER, GL_PRIMITIVE_RESTART_FIXED_INDEX))
@@ -54,7 +52,28 @@ get_index (const Indices *indices, guint place)
 
   if (at != NULL)
     memcpy (&index, at, indices->size);
-  return index == indices->restart ? RESTART : (gint64) index;
+  return index == indices->restart ? SST_RESTART : (gint64) index;
+}
+
+gint64 *
+sst_tracer_read_vertex_ids (SstTracer *self, const SstAction *action, GError **error)
+{
+  const SstDraw *draw = &action->draw;
+  g_auto (Indices) indices = { 0 };
+  gint64 *ids;
+
+  if (!read_indices (self, action, 0, draw->count, &indices, error))
+    return NULL;
+  ids = g_new (gint64, draw->count + 1);
+  for (guint i = 0; i < draw->count; i++)
+    {
+      gint64 index = get_index (&indices, i);
+
+      ids[i] = draw->index_type == 0  ? draw->first + i
+               : index == SST_RESTART ? index
+                                      : (guint32) (index + draw->base_vertex);
+    }
+  return ids;
 }
 
 gboolean
@@ -158,7 +177,7 @@ sst_tracer_trace_vertex (SstTracer *self, SstSubject *subject, SstWhere *where, 
     return no_such_vertex (where, draw.count, error);
   if (!read_indices (self, action, where->vertex, 1, &indices, error))
     return NULL;
-  if (get_index (&indices, 0) == RESTART)
+  if (get_index (&indices, 0) == SST_RESTART)
     {
       g_set_error (error, SST_ERROR, SST_ERROR_NOTHING,
                    _("Index %u of action %d only restarts the primitive. Choose another vertex."),
@@ -199,7 +218,7 @@ spread_positions (const SstFeedback *feedback, const Indices *indices, const Sst
 
   for (guint i = 0; i < draw->count; i++)
     {
-      gboolean exists = get_index (indices, i) != RESTART && next < feedback->n_vertices;
+      gboolean exists = get_index (indices, i) != SST_RESTART && next < feedback->n_vertices;
 
       memcpy (positions[i], exists ? given[next++] : (const float[]){ NAN, NAN, NAN, NAN },
               sizeof *positions);

@@ -19,7 +19,7 @@ struct _SstTracer
   SstTexels *texels;
   /* Caches, by keys that spell out all that the value depends on. */
   GHashTable *macros, *codes, *subjects, *links;
-  SstMirror *mirror;
+  SstMirror *mirror, *spare_mirror;
   guint last_writer; /* The draw that the last search found, and most likely where the replay stands. */
 };
 
@@ -43,6 +43,10 @@ gboolean sst_tracer_has_stage (SstTracer *self, const SstAction *action, SstStag
 /* Whether the text of any of the stage's shaders matches a regular expression, in which ^ starts a line. */
 gboolean
 sst_tracer_text_matches (SstTracer *self, const SstAction *action, SstStage stage, const char *pattern);
+/* The stage that gives the rasteriser its vertices. */
+SstStage sst_tracer_get_last_vertex_stage (SstTracer *self, const SstAction *action);
+/* Whether the fragment shader may read the colours that its pixel holds. */
+gboolean sst_tracer_fetches (SstTracer *self, const SstAction *action);
 /* Links the untouched program to record `names` of a stage, without the stages after it. `text`, if not NULL,
  * stands in for that stage. */
 SstLink *sst_tracer_get_feedback_link (SstTracer *self,
@@ -137,7 +141,9 @@ typedef struct
 
 /* Makes the mirror that the other calls use. */
 gboolean sst_tracer_prepare_mirror (SstTracer *self, const SstMirrorLayout *layout, GError **error);
-/* Draws go to the mirror, as they leave the shader. */
+/* Draws go to the mirror, with the action's blending and masks, */
+void sst_tracer_divert_to_mirror (SstTracer *self);
+/* or as they leave the shader. */
 void sst_tracer_bind_mirror (SstTracer *self);
 /* `samples` has as many as the layout, and at least one. */
 gboolean
@@ -179,6 +185,7 @@ typedef struct
   gboolean fetches; /* The shader reads the colours that the pixel holds. */
   SstMirrorLayout layout;
   guint n_samples;
+  const SstDraw *draw; /* The part of the draw that runs, or NULL for all. */
 } SstSite;
 
 typedef enum
@@ -195,6 +202,19 @@ void sst_site_measure (SstSite *self, gboolean writes_depth);
 gboolean sst_site_has_test (SstSite *self, SstRecord record);
 /* Sets the action's state, for the pixel's quad alone unless the site is `whole`. */
 gboolean sst_site_bind (SstSite *self, SstLink *link, GError **error);
+const SstFormat *sst_site_get_depth_format (SstSite *self, const SstAttachment *target);
+/* Reads what the pixel of `target` holds now into the part of `samples` that `record` and `index` name. */
+gboolean sst_site_read (SstSite *self,
+                        const SstAttachment *target,
+                        SstRecord record,
+                        guint index,
+                        SstSample *samples,
+                        GError **error);
+/* A run in the mirror: fill its pixel, bind the site and the mirror, and run, which reads the pixel back. */
+gboolean sst_site_fill_mirror (SstSite *self, const SstSample *samples, GError **error);
+gboolean sst_site_run (SstSite *self, SstSample *samples, GError **error);
+/* Sets the tests so that a stencil which starts at 0 counts the fragments, and passes only that one. */
+void sst_site_let_through (guint ordinal);
 /* Gives the outputs of each sample's fragment number `ordinal`, and in the stencil how many it had. */
 gboolean
 sst_site_single_out (SstSite *self, SstSingle how, guint ordinal, SstSample *samples, GError **error);
@@ -206,6 +226,24 @@ gboolean sst_site_find_writers (SstSite *self, SstSample *samples, GError **erro
 
 /* Turns `where` into the action and the pixel of the draw that last wrote it. */
 gboolean sst_tracer_find_writer (SstTracer *self, SstWhere *where, GError **error);
+
+/* An action that may reach a pixel, going by the frame's data alone. */
+typedef struct
+{
+  guint action;
+  gboolean rasterises; /* The picture is one of its targets, which the next three are about. */
+  guint draw_buffer;
+  gboolean scissored, masked;
+  gboolean stores; /* It writes to places that only running it tells. */
+} SstTouch;
+
+/* The SstTouches of `where`'s pixel, in order. It is one of `picture` before action `end`. */
+GArray *sst_tracer_list_touches (
+    SstTracer *self, const SstWhere *where, SstAttachment *picture, guint *end, GError **error);
+gboolean sst_tracer_passes_scissor (SstTracer *self, const SstAction *action, int x, int y);
+/* Around a draw: whether any of its samples passed. */
+guint sst_tracer_begin_counting (SstTracer *self);
+gboolean sst_tracer_end_counting (SstTracer *self, guint query);
 /* Lets through only the pixels within `radius` of one. */
 void sst_tracer_confine (SstTracer *self, const SstAction *action, guint x, guint y, int radius);
 void sst_tracer_mask_targets (void);
@@ -245,6 +283,11 @@ SstMatch sst_tracer_add_stores (SstTracer *self,
                                 gboolean has_outputs,
                                 GError **error);
 
+#define SST_RESTART (-1)
+
+/* For each vertex that the current draw submits, its gl_VertexID or SST_RESTART. The caller frees them. */
+gint64 *sst_tracer_read_vertex_ids (SstTracer *self, const SstAction *action, GError **error);
+gboolean sst_tracer_check_action (SstTracer *self, const SstWhere *where, GError **error);
 gboolean sst_tracer_check_instance (const SstAction *action, const SstWhere *where, GError **error);
 
 /* One for each kind of stage. The action is the current one, and `where` is made definite. */

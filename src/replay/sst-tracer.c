@@ -33,6 +33,7 @@ void
 sst_tracer_free (SstTracer *self)
 {
   g_clear_pointer (&self->mirror, sst_mirror_free);
+  g_clear_pointer (&self->spare_mirror, sst_mirror_free);
   g_hash_table_unref (self->links);
   g_hash_table_unref (self->subjects);
   g_hash_table_unref (self->codes);
@@ -41,8 +42,8 @@ sst_tracer_free (SstTracer *self)
   g_free (self);
 }
 
-static gboolean
-check_action (SstTracer *self, const SstWhere *where, GError **error)
+gboolean
+sst_tracer_check_action (SstTracer *self, const SstWhere *where, GError **error)
 {
   if (where->action == SST_WHERE_ANY && where->stage == SST_STAGE_FRAGMENT)
     return TRUE;
@@ -114,7 +115,7 @@ sst_tracer_trace (SstTracer *self, const SstWhere *where, SstWhere *found, GErro
   SstSubject *subject;
   SstTrace *trace;
 
-  if (!check_action (self, &place, error) ||
+  if (!sst_tracer_check_action (self, &place, error) ||
       (place.stage == SST_STAGE_FRAGMENT && !sst_tracer_find_writer (self, &place, error)) ||
       !check_stage (self, &place, error) || !sst_replay_seek (self->replay, place.action, error))
     return NULL;

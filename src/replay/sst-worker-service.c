@@ -14,6 +14,7 @@
 #include "gl/sst-gl.h"
 #include "replay/sst-driver-check.h"
 #include "replay/sst-egl.h"
+#include "replay/sst-pixel-history.h"
 #include "replay/sst-tracer.h"
 #include "replay/sst-worker-protocol.h"
 
@@ -210,6 +211,21 @@ on_trace (Service *self, GDBusMethodInvocation *call, GUnixFDList *fds, GVariant
 }
 
 static gboolean
+on_history (Service *self, GDBusMethodInvocation *call, GUnixFDList *fds, GVariant *boxed)
+{
+  g_autoptr (GVariant) variant = g_variant_get_variant (boxed);
+  g_autoptr (GError) error = NULL;
+  g_autoptr (SstHistory) history = NULL;
+  SstWhere where;
+
+  if (!sst_where_init_from_variant (&where, variant))
+    return G_DBUS_METHOD_INVOCATION_UNHANDLED;
+  if ((history = sst_tracer_read_history (get_tracer (self), &where, &error)) == NULL)
+    return fail (call, error);
+  return answer (call, sst_history_to_variant (history), g_variant_new ("(h)", 0));
+}
+
+static gboolean
 on_prepare (Service *self, GDBusMethodInvocation *call, guint action, guint stage)
 {
   g_autoptr (GError) error = NULL;
@@ -295,6 +311,7 @@ sst_worker_service_new (void)
     { "handle-verify", G_CALLBACK (on_verify) },
     { "handle-render", G_CALLBACK (on_render) },
     { "handle-trace", G_CALLBACK (on_trace) },
+    { "handle-history", G_CALLBACK (on_history) },
     { "handle-prepare", G_CALLBACK (on_prepare) },
     { "handle-locate-vertices", G_CALLBACK (on_locate_vertices) },
     { "handle-check", G_CALLBACK (on_check) },
