@@ -1,6 +1,15 @@
-trace_layers = executable('trace-layers', 'trace-layers.c', dependencies: [glib_dep, dependency('epoxy')])
+surfaceless_dep = declare_dependency(sources: 'surfaceless.c', dependencies: [glib_dep, math_dep, dependency('epoxy')])
+
+trace_layers = executable('trace-layers', 'trace-layers.c', dependencies: surfaceless_dep)
 test('trace', executable('test-trace', 'test-trace.c', dependencies: [replay_dep, test_support_dep]),
   depends: [cli_exe, hook_targets, scene_exe, trace_layers],
+  protocol: 'tap',
+  suite: 'replay',
+)
+
+history_scene = executable('history-scene', 'history-scene.c', dependencies: surfaceless_dep)
+test('history', executable('test-history', 'test-history.c', dependencies: [debugger_dep, test_support_dep]),
+  depends: [cli_exe, hook_targets, worker_exe, history_scene],
   protocol: 'tap',
   suite: 'replay',
 )

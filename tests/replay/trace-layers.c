@@ -2,8 +2,8 @@
  * prints a line for each column with the action and the layer that must have written it last, or -1. */
 
 #include <epoxy/egl.h>
-#include <epoxy/gl.h>
-#include <glib.h>
+
+#include "surfaceless.h"
 
 #define SIZE 32
 #define MAX_LAYERS 5
@@ -40,79 +40,16 @@ typedef struct
   int action, layer;
 } Column;
 
-static void
-open_context (void)
-{
-  const int wanted[] = { EGL_SURFACE_TYPE,
-                         EGL_PBUFFER_BIT,
-                         EGL_RED_SIZE,
-                         8,
-                         EGL_GREEN_SIZE,
-                         8,
-                         EGL_BLUE_SIZE,
-                         8,
-                         EGL_ALPHA_SIZE,
-                         8,
-                         EGL_STENCIL_SIZE,
-                         8,
-                         EGL_SAMPLES,
-                         blit ? 0 : samples,
-                         EGL_RENDERABLE_TYPE,
-                         EGL_OPENGL_BIT,
-                         EGL_NONE };
-  EGLDisplay display = eglGetPlatformDisplayEXT (EGL_PLATFORM_SURFACELESS_MESA, EGL_DEFAULT_DISPLAY, NULL);
-  EGLConfig configs[256], config = NULL;
-  EGLSurface surface;
-  int n_configs = 0, bits = 0;
-
-  eglInitialize (display, NULL, NULL);
-  eglBindAPI (es ? EGL_OPENGL_ES_API : EGL_OPENGL_API);
-  eglChooseConfig (display, wanted, configs, G_N_ELEMENTS (configs), &n_configs);
-  for (int i = 0; i < n_configs && bits != 8; i++)
-    eglGetConfigAttrib (display, config = configs[i], EGL_RED_SIZE, &bits);
-  surface = eglCreatePbufferSurface (display, config, (int[]){ EGL_WIDTH, SIZE, EGL_HEIGHT, SIZE, EGL_NONE });
-  if (!eglMakeCurrent (
-          display, surface, surface,
-          eglCreateContext (display, config, NULL, (int[]){ EGL_CONTEXT_MAJOR_VERSION, 3, EGL_NONE })))
-    g_error ("There is no context");
-}
-
 static guint
 use_program (void)
 {
-  guint program = glCreateProgram ();
+  const char *version = es ? "#version 300 es\n" : "#version 330\n";
+  g_autofree char *vertex = g_strconcat (version, vertex_text, NULL);
+  g_autofree char *fragment = g_strconcat (version, fragment_text, NULL);
+  guint program = link_program (vertex, fragment);
 
-  for (guint i = 0; i < 2; i++)
-    {
-      const char *texts[] = { es ? "#version 300 es\n" : "#version 330\n",
-                              i == 0 ? vertex_text : fragment_text };
-      guint shader = glCreateShader (i == 0 ? GL_VERTEX_SHADER : GL_FRAGMENT_SHADER);
-
-      glShaderSource (shader, 2, texts, NULL);
-      glCompileShader (shader);
-      glAttachShader (program, shader);
-    }
-  glLinkProgram (program);
   glUseProgram (program);
   return program;
-}
-
-static void
-use_framebuffer (void)
-{
-  guint framebuffer, buffers[2];
-
-  glGenFramebuffers (1, &framebuffer);
-  glBindFramebuffer (GL_FRAMEBUFFER, framebuffer);
-  glGenRenderbuffers (2, buffers);
-  for (guint i = 0; i < 2; i++)
-    {
-      glBindRenderbuffer (GL_RENDERBUFFER, buffers[i]);
-      glRenderbufferStorageMultisample (GL_RENDERBUFFER, samples, i == 0 ? GL_RGBA8 : GL_DEPTH24_STENCIL8,
-                                        SIZE, SIZE);
-      glFramebufferRenderbuffer (GL_FRAMEBUFFER, i == 0 ? GL_COLOR_ATTACHMENT0 : GL_DEPTH_STENCIL_ATTACHMENT,
-                                 GL_RENDERBUFFER, buffers[i]);
-    }
 }
 
 static void
@@ -163,10 +100,10 @@ main (int argc, char **argv)
   if (!g_option_context_parse (options, &argc, &argv, NULL))
     return 2;
   random = g_rand_new_with_seed (seed);
-  open_context ();
+  open_surfaceless (SIZE, SIZE, blit ? 0 : samples, es);
   program = use_program ();
   if (blit)
-    use_framebuffer ();
+    use_new_framebuffer (SIZE, SIZE, samples, GL_RGBA8);
   glClear (GL_COLOR_BUFFER_BIT | GL_DEPTH_BUFFER_BIT | GL_STENCIL_BUFFER_BIT);
   glEnable (GL_DEPTH_TEST);
 
