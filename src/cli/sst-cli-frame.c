@@ -10,6 +10,7 @@
 #include "cli/sst-text.h"
 #include "common/sst-error.h"
 #include "debugger/sst-describe.h"
+#include "debugger/sst-inspector.h"
 #include "glsl/sst-code.h"
 
 /* The context that drew last, or an unnamed one. */
@@ -213,6 +214,19 @@ sst_cli_info (SstCli *self, GError **error)
   return TRUE;
 }
 
+static void
+add_difference (SstJson *json, SstSession *session)
+{
+  SstBounds box;
+  g_autoptr (SstImage) mask = sst_session_mask_differing (session, &box);
+  guint first, last;
+
+  sst_session_get_suspects (session, &first, &last);
+  sst_json_add_ints (json, "bounds", (int[]){ box.x, box.y, box.width, box.height }, 4);
+  sst_json_add_int (json, "first_action", first);
+  sst_json_add_int (json, "last_action", last);
+}
+
 gboolean
 sst_cli_verify (SstCli *self, GError **error)
 {
@@ -235,6 +249,8 @@ sst_cli_verify (SstCli *self, GError **error)
       sst_json_begin_object (&json, NULL);
       sst_json_add_int (&json, "pixels", n_pixels);
       sst_json_add_int (&json, "differing", sst_session_get_n_differing (session));
+      if (difference != NULL)
+        add_difference (&json, session);
       add_gaps (&json, frame);
       sst_json_end_object (&json);
     }

@@ -29,16 +29,17 @@ static const struct
       { "verify", sst_cli_verify,
         N_("SESSION"), N_("Replay the frame and compare it with the program’s image") },
         { "calls", sst_cli_calls, N_("SESSION"), N_("List the frame’s OpenGL calls") },
-          { "source", sst_cli_source, N_("SESSION ID"), N_("Print a shader’s text") },
-            { "image", sst_cli_image,
-              N_("SESSION -o FILE.png"), N_("Save the frame’s image, or an action’s") },
-              { "trace", sst_cli_trace,
-                N_("SESSION WHERE"), N_("Print one run of a shader, step by step") },
-                { "history", sst_cli_history,
-                  N_("SESSION --pixel X,Y"), N_("List everything that touched a pixel") },
-                  { "check", sst_cli_check,
-                    N_("SHADER…"), N_("Compile and link shader files, and list their errors") },
-                  };
+          { "state", sst_cli_state, N_("SESSION --action N"), N_("Print an action’s whole state") },
+            { "source", sst_cli_source, N_("SESSION ID"), N_("Print a shader’s text") },
+              { "image", sst_cli_image,
+                N_("SESSION -o FILE.png"), N_("Save the frame’s image, or an action’s") },
+                { "trace", sst_cli_trace,
+                  N_("SESSION WHERE"), N_("Print one run of a shader, step by step") },
+                  { "history", sst_cli_history,
+                    N_("SESSION --pixel X,Y"), N_("List everything that touched a pixel") },
+                    { "check", sst_cli_check,
+                      N_("SHADER…"), N_("Compile and link shader files, and list their errors") },
+                    };
 
 static void
 print_help (void)

@@ -8,6 +8,7 @@
 
 #include "cli/sst-text.h"
 #include "common/sst-error.h"
+#include "debugger/sst-inspector.h"
 #include "frame/sst-frame-io.h"
 
 gboolean
@@ -168,11 +169,14 @@ char *
 sst_cli_describe_difference (SstSession *session)
 {
   const SstImage *image = sst_session_get_frame (session)->host_image;
+  g_autofree char *place = NULL;
 
   if (sst_session_get_replay_check (session) != SST_REPLAY_DIFFERS)
     return NULL;
-  return g_strdup_printf (_("The replay differs from the program’s image in %u of %u pixels. Compare the results of “image” and “image --host”."),
-                             sst_session_get_n_differing (session), image->width * image->height);
+  place = sst_session_describe_difference (session);
+  /* Translators: the last placeholder is two sentences on where the difference is. */
+  return g_strdup_printf (_("The replay differs from the program’s image in %u of %u pixels. %s Compare the results of “image” and “image --host”."),
+                             sst_session_get_n_differing (session), image->width * image->height, place);
 }
 
 void

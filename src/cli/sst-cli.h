@@ -19,6 +19,7 @@ gboolean sst_cli_capture (SstCli *self, GError **error);
 gboolean sst_cli_info (SstCli *self, GError **error);
 gboolean sst_cli_verify (SstCli *self, GError **error);
 gboolean sst_cli_calls (SstCli *self, GError **error);
+gboolean sst_cli_state (SstCli *self, GError **error);
 gboolean sst_cli_source (SstCli *self, GError **error);
 gboolean sst_cli_image (SstCli *self, GError **error);
 gboolean sst_cli_trace (SstCli *self, GError **error);

@@ -38,6 +38,7 @@ struct _SstSession
 
   SstReplayCheck check;
   guint n_differing;
+  guint suspects[2];
   SstImage *replay_image;
 
   int selected;
@@ -104,8 +105,8 @@ conclude (GTask *task, GError *error)
     g_task_return_boolean (task, TRUE);
 }
 
-static gboolean
-check_action (SstSession *self, GTask *task, gint64 action)
+gboolean
+sst_session_check_action (SstSession *self, GTask *task, gint64 action)
 {
   guint count = self->frame->actions->len;
 
@@ -129,6 +130,7 @@ typedef struct
 {
   SstImage *image;
   guint n_differing;
+  guint suspects[2];
 } Picture;
 
 static void
@@ -143,17 +145,12 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC (Picture, picture_free)
 static gpointer
 decode_picture (GVariant *reply, GBytes *payload, GError **error)
 {
-  g_autoptr (GVariant) variant = unpack (payload, SST_IMAGE_VARIANT_TYPE);
-  Picture picture = { sst_image_new_from_variant (variant) };
+  Picture picture = { sst_worker_decode_image (payload, error) };
 
   if (picture.image == NULL)
-    {
-      g_set_error_literal (error, SST_ERROR, SST_ERROR_FAILED,
-                           _("The replay worker sent a broken image. Try again."));
-      return NULL;
-    }
+    return NULL;
   if (g_variant_n_children (reply) > 1)
-    g_variant_get (reply, "(hu)", NULL, &picture.n_differing);
+    g_variant_get (reply, "(huuu)", NULL, &picture.n_differing, &picture.suspects[0], &picture.suspects[1]);
   return g_memdup2 (&picture, sizeof picture);
 }
 
@@ -170,6 +167,8 @@ on_verified (GObject *worker, GAsyncResult *result, gpointer data)
       g_clear_pointer (&self->replay_image, sst_image_unref);
       self->replay_image = picture != NULL ? sst_image_ref (picture->image) : NULL;
       self->n_differing = picture != NULL ? picture->n_differing : 0;
+      if (picture != NULL)
+        memcpy (self->suspects, picture->suspects, sizeof self->suspects);
       self->check = picture == NULL         ? SST_REPLAY_FAILED
                     : self->n_differing > 0 ? SST_REPLAY_DIFFERS
                                             : SST_REPLAY_MATCHES;
@@ -227,7 +226,7 @@ sst_session_select_async (SstSession *self, int action, GAsyncReadyCallback call
   g_autoptr (GTask) task = g_task_new (self, supersede (self, REQUEST_SELECT), callback, data);
   gboolean changed = action != self->selected;
 
-  if (action != SST_WHOLE_FRAME && !check_action (self, task, action))
+  if (action != SST_WHOLE_FRAME && !sst_session_check_action (self, task, action))
     return;
 
   self->selected = action;
@@ -309,7 +308,8 @@ go_to (SstSession *self, const Place *place, GAsyncReadyCallback callback, gpoin
   g_autoptr (GTask) task = g_task_new (self, supersede (self, REQUEST_TRACE), callback, data);
 
   self->wanted = *place;
-  self->tracing = place->where.action == SST_WHERE_ANY || check_action (self, task, place->where.action);
+  self->tracing =
+      place->where.action == SST_WHERE_ANY || sst_session_check_action (self, task, place->where.action);
   if (!self->tracing)
     {
       set_cursor (self, NULL);
@@ -358,7 +358,7 @@ sst_session_locate_vertices_async (
   static const SstWorkerMethod method = { "LocateVertices", decode_points, (GDestroyNotify) g_bytes_unref };
   g_autoptr (GTask) task = g_task_new (self, supersede (self, REQUEST_LOCATE), callback, data);
 
-  if (check_action (self, task, action))
+  if (sst_session_check_action (self, task, action))
     ask (task, &method, g_variant_new ("(uu)", action, instance), on_located);
 }
 
@@ -471,6 +471,13 @@ guint
 sst_session_get_n_differing (SstSession *self)
 {
   return self->n_differing;
+}
+
+void
+sst_session_get_suspects (SstSession *self, guint *first, guint *last)
+{
+  *first = self->suspects[0];
+  *last = self->suspects[1];
 }
 
 SstImage *

@@ -47,6 +47,8 @@ void sst_session_verify_async (SstSession *self, GAsyncReadyCallback callback, g
 gboolean sst_session_verify_finish (SstSession *self, GAsyncResult *result, GError **error);
 SstReplayCheck sst_session_get_replay_check (SstSession *self);
 guint sst_session_get_n_differing (SstSession *self);
+/* For a replay that differs: it first goes wrong in one of the actions `first` to `last`. */
+void sst_session_get_suspects (SstSession *self, guint *first, guint *last);
 /* NULL until the frame has been replayed. */
 SstImage *sst_session_get_replay_image (SstSession *self);
 
@@ -84,6 +86,9 @@ void sst_session_prepare (SstSession *self);
 void sst_session_write_place (SstSession *self, GVariantDict *dict);
 /* Goes back there in the background. Entries that are missing or make no sense are ignored. */
 void sst_session_restore_place (SstSession *self, GVariant *dict);
+
+/* For requests in other files: unless the frame has the action, fails the task and returns FALSE. */
+gboolean sst_session_check_action (SstSession *self, GTask *task, gint64 action);
 
 /* Supersedes all requests. */
 void sst_session_cancel (SstSession *self);

@@ -26,4 +26,7 @@ void sst_worker_call_async (SstWorker *self,
                             gpointer data);
 gpointer sst_worker_call_finish (GAsyncResult *result, GError **error);
 
+/* For a payload that is an SstImage. */
+SstImage *sst_worker_decode_image (GBytes *payload, GError **error);
+
 G_END_DECLS

@@ -213,6 +213,19 @@ sst_worker_call_finish (GAsyncResult *result, GError **error)
   return g_task_propagate_pointer (G_TASK (result), error);
 }
 
+SstImage *
+sst_worker_decode_image (GBytes *payload, GError **error)
+{
+  g_autoptr (GVariant) variant =
+      g_variant_ref_sink (g_variant_new_from_bytes (G_VARIANT_TYPE (SST_IMAGE_VARIANT_TYPE), payload, FALSE));
+  SstImage *image = sst_image_new_from_variant (variant);
+
+  if (image == NULL)
+    g_set_error_literal (error, SST_ERROR, SST_ERROR_FAILED,
+                         _("The replay worker sent a broken image. Try again."));
+  return image;
+}
+
 void
 sst_worker_interrupt (SstWorker *self)
 {

@@ -5,10 +5,13 @@ frame_sources = files(
   'sst-frame.c',
   'sst-history.c',
   'sst-image.c',
+  'sst-look.c',
+  'sst-picture.c',
   'sst-session-file.c',
   'sst-state-records.c',
   'sst-state-table.c',
   'sst-state.c',
+  'sst-uniform-types.c',
   'sst-where.c',
 )
 

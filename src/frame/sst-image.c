@@ -140,3 +140,16 @@ sst_image_count_differing (const SstImage *self, const SstImage *other)
     count += memcmp (a + at, b + at, step) != 0;
   return count;
 }
+
+double
+sst_decode_small_float (guint32 bits, guint width)
+{
+  int n = width == 16 ? 10 : (int) width - 5;
+  guint mantissa = bits & ((1u << n) - 1);
+  int exponent = (bits >> n) & 31;
+  double sign = bits >> (n + 5) ? -1 : 1;
+
+  if (exponent == 31)
+    return mantissa != 0 ? NAN : sign * INFINITY;
+  return sign * (exponent == 0 ? ldexp (mantissa, -14 - n) : ldexp (mantissa | 1u << n, exponent - 15 - n));
+}

@@ -46,6 +46,9 @@ guint32 sst_image_get_checksum (const SstImage *self);
 /* Counts the pixels whose bits differ. Images of another size or type differ everywhere. */
 guint sst_image_count_differing (const SstImage *self, const SstImage *other);
 
+/* Floats of 16, 11 and 10 bits have five bits of exponent, and only the first a sign. */
+double sst_decode_small_float (guint32 bits, guint width);
+
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (SstImage, sst_image_unref)
 
 G_END_DECLS

@@ -5,6 +5,7 @@
 #include <math.h>
 #include <string.h>
 
+#include "frame/sst-image.h"
 #include "gl/sst-gl.h"
 
 /* clang-format off */
@@ -230,20 +231,6 @@ find_field (const SstFormat *self, guint channel)
   return field;
 }
 
-/* Floats of 16, 11 and 10 bits have five bits of exponent, and only the first a sign. */
-static double
-decode_small_float (guint32 bits, guint width)
-{
-  int n = width == 16 ? 10 : (int) width - 5;
-  guint mantissa = bits & ((1u << n) - 1);
-  int exponent = (bits >> n) & 31;
-  double sign = bits >> (n + 5) ? -1 : 1;
-
-  if (exponent == 31)
-    return mantissa != 0 ? NAN : sign * INFINITY;
-  return sign * (exponent == 0 ? ldexp (mantissa, -14 - n) : ldexp (mantissa | 1u << n, exponent - 15 - n));
-}
-
 static guint32
 encode_small_float (double value, guint width)
 {
@@ -274,7 +261,7 @@ decode_field (Field field, guint32 bits)
       return MAX (as_signed / (half - 1), -1);
     case SST_NUMBER_FLOAT:
       memcpy (&number, &bits, sizeof number);
-      return field.width == 32 ? number : decode_small_float (bits, field.width);
+      return field.width == 32 ? number : sst_decode_small_float (bits, field.width);
     case SST_NUMBER_INT:
       return as_signed;
     default:

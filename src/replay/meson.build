@@ -3,6 +3,8 @@ replay_sources = files(
   'sst-census.c',
   'sst-driver-check.c',
   'sst-egl.c',
+  'sst-inspect-buffers.c',
+  'sst-inspect-picture.c',
   'sst-link.c',
   'sst-pixel-history.c',
   'sst-replay-ops.c',

@@ -15,11 +15,14 @@
       <arg name="renderer" type="s" direction="out"/>
     </method>
 
-    <!-- The frame's image, and how many of its pixels differ from the program's. -->
+    <!-- The frame's image, how many of its pixels differ from the program's, and if any do, the run of
+         actions in which the replay first goes wrong. -->
     <method name="Verify">
       <annotation name="org.gtk.GDBus.C.UnixFD" value="true"/>
       <arg name="image" type="h" direction="out"/>
       <arg name="differing" type="u" direction="out"/>
+      <arg name="first" type="u" direction="out"/>
+      <arg name="last" type="u" direction="out"/>
     </method>
 
     <!-- An action's first colour target just after it. -->
@@ -57,6 +60,38 @@
       <arg name="action" type="u" direction="in"/>
       <arg name="instance" type="u" direction="in"/>
       <arg name="points" type="h" direction="out"/>
+    </method>
+
+    <!-- An SstPicture just after an action, and its SstAspects. -->
+    <method name="ReadPicture">
+      <annotation name="org.gtk.GDBus.C.UnixFD" value="true"/>
+      <arg name="action" type="u" direction="in"/>
+      <arg name="picture" type="(uuuuu)" direction="in"/>
+      <arg name="image" type="h" direction="out"/>
+      <arg name="aspects" type="u" direction="out"/>
+    </method>
+
+    <!-- A small image of an action's target. A worker that makes these gives way to other processes. -->
+    <method name="Thumbnail">
+      <annotation name="org.gtk.GDBus.C.UnixFD" value="true"/>
+      <arg name="action" type="u" direction="in"/>
+      <arg name="size" type="u" direction="in"/>
+      <arg name="image" type="h" direction="out"/>
+    </method>
+
+    <!-- A mask of the pixels that a draw covers. -->
+    <method name="Footprint">
+      <annotation name="org.gtk.GDBus.C.UnixFD" value="true"/>
+      <arg name="action" type="u" direction="in"/>
+      <arg name="image" type="h" direction="out"/>
+    </method>
+
+    <!-- What each (action, buffer) holds, and the blocks of the programs: see frame/sst-block.h. -->
+    <method name="Inspect">
+      <annotation name="org.gtk.GDBus.C.UnixFD" value="true"/>
+      <arg name="buffers" type="a(uu)" direction="in"/>
+      <arg name="programs" type="au" direction="in"/>
+      <arg name="inspection" type="h" direction="out"/>
     </method>
 
     <!-- Compiles each (stage, text) to (compiled, log), and links them. It needs no frame. -->

@@ -8,12 +8,14 @@
 #include <glib/gi18n-lib.h>
 #include <math.h>
 #include <sys/mman.h>
+#include <sys/resource.h>
 
 #include "common/sst-error.h"
 #include "frame/sst-frame-io.h"
 #include "gl/sst-gl.h"
 #include "replay/sst-driver-check.h"
 #include "replay/sst-egl.h"
+#include "replay/sst-inspect.h"
 #include "replay/sst-pixel-history.h"
 #include "replay/sst-tracer.h"
 #include "replay/sst-worker-protocol.h"
@@ -157,13 +159,21 @@ on_verify (Service *self, GDBusMethodInvocation *call)
 {
   g_autoptr (GError) error = NULL;
   g_autoptr (SstImage) image = render_like_program (self, &error);
+  guint differing, first = 0, last = 0;
 
   if (image == NULL)
     return fail (call, error);
-  return answer (
-      call, sst_image_to_variant (image),
-      g_variant_new ("(hu)", 0,
-                     sst_image_count_differing (sst_replay_get_frame (self->replay)->host_image, image)));
+  differing = sst_image_count_differing (sst_replay_get_frame (self->replay)->host_image, image);
+  if (differing > 0 && !sst_replay_find_difference (self->replay, &first, &last, &error))
+    return fail (call, error);
+  return answer (call, sst_image_to_variant (image), g_variant_new ("(huuu)", 0, differing, first, last));
+}
+
+static gboolean
+answer_image (GDBusMethodInvocation *call, const SstImage *image, const GError *error)
+{
+  return image != NULL ? answer (call, sst_image_to_variant (image), g_variant_new ("(h)", 0))
+                       : fail (call, error);
 }
 
 static gboolean
@@ -172,9 +182,62 @@ on_render (Service *self, GDBusMethodInvocation *call, GUnixFDList *fds, guint a
   g_autoptr (GError) error = NULL;
   g_autoptr (SstImage) image = sst_replay_render_action (self->replay, action, &error);
 
+  return answer_image (call, image, error);
+}
+
+static gboolean
+on_read_picture (Service *self, GDBusMethodInvocation *call, GUnixFDList *fds, guint action, GVariant *words)
+{
+  g_autoptr (GError) error = NULL;
+  SstAspects aspects = 0;
+  g_autoptr (SstImage) image =
+      sst_inspect_picture (self->replay, action, g_variant_get_data (words), &aspects, &error);
+
   if (image == NULL)
     return fail (call, error);
-  return answer (call, sst_image_to_variant (image), g_variant_new ("(h)", 0));
+  return answer (call, sst_image_to_variant (image), g_variant_new ("(hu)", 0, aspects));
+}
+
+/* Linux keeps a priority for each thread, and the driver has started several. */
+static void
+give_way (void)
+{
+  const int niceness = 5;
+  g_autoptr (GDir) threads =
+      getpriority (PRIO_PROCESS, 0) < niceness ? g_dir_open ("/proc/self/task", 0, NULL) : NULL;
+
+  for (const char *id; threads != NULL && (id = g_dir_read_name (threads)) != NULL;)
+    setpriority (PRIO_PROCESS, g_ascii_strtoull (id, NULL, 10), niceness);
+}
+
+static gboolean
+on_thumbnail (Service *self, GDBusMethodInvocation *call, GUnixFDList *fds, guint action, guint size)
+{
+  g_autoptr (GError) error = NULL;
+  g_autoptr (SstImage) image = NULL;
+
+  give_way ();
+  image = sst_inspect_thumbnail (self->replay, action, size, &error);
+  return answer_image (call, image, error);
+}
+
+static gboolean
+on_footprint (Service *self, GDBusMethodInvocation *call, GUnixFDList *fds, guint action)
+{
+  g_autoptr (GError) error = NULL;
+  g_autoptr (SstImage) image = sst_inspect_footprint (self->replay, action, &error);
+
+  return answer_image (call, image, error);
+}
+
+static gboolean
+on_inspect (
+    Service *self, GDBusMethodInvocation *call, GUnixFDList *fds, GVariant *buffers, GVariant *programs)
+{
+  g_autoptr (GError) error = NULL;
+  GVariant *inspection = sst_inspect_buffers (self->replay, buffers, programs, &error);
+
+  return inspection != NULL ? answer (call, inspection, g_variant_new ("(h)", 0)) : fail (call, error);
 }
 
 static void
@@ -314,6 +377,10 @@ sst_worker_service_new (void)
     { "handle-history", G_CALLBACK (on_history) },
     { "handle-prepare", G_CALLBACK (on_prepare) },
     { "handle-locate-vertices", G_CALLBACK (on_locate_vertices) },
+    { "handle-read-picture", G_CALLBACK (on_read_picture) },
+    { "handle-thumbnail", G_CALLBACK (on_thumbnail) },
+    { "handle-footprint", G_CALLBACK (on_footprint) },
+    { "handle-inspect", G_CALLBACK (on_inspect) },
     { "handle-check", G_CALLBACK (on_check) },
   };
   SstBusWorker *skeleton = sst_bus_worker_skeleton_new ();

@@ -1,0 +1,32 @@
+#pragma once
+
+#include "debugger/sst-session.h"
+#include "frame/sst-look.h"
+#include "frame/sst-picture.h"
+
+G_BEGIN_DECLS
+
+/* Pictures of a frame that the worker makes on request. */
+
+/* A picture just after an action, with the values that it stores. Depth is in the first channel and stencil
+ * in the second; `aspects` tells which it has. */
+void sst_session_read_picture_async (SstSession *self,
+                                     guint action,
+                                     const SstPicture *picture,
+                                     GCancellable *cancellable,
+                                     GAsyncReadyCallback callback,
+                                     gpointer data);
+
+/* A mask of the pixels that a draw covers, before the depth and stencil tests. */
+void sst_session_read_footprint_async (
+    SstSession *self, guint action, GCancellable *cancellable, GAsyncReadyCallback callback, gpointer data);
+
+/* For both. `aspects` may be NULL. */
+SstImage *sst_session_read_finish (GAsyncResult *result, SstAspects *aspects, GError **error);
+
+/* For a replay that differs: a mask of the pixels, and a sentence on where they are and from which action.
+ * `bounds` may be NULL. */
+SstImage *sst_session_mask_differing (SstSession *self, SstBounds *bounds);
+char *sst_session_describe_difference (SstSession *self);
+
+G_END_DECLS

@@ -1,0 +1,162 @@
+#include "frame/sst-look.h"
+
+#include <math.h>
+
+#include "frame/sst-resource.h"
+
+#define CHEQUER_SIZE 8
+#define NPY_HEADER_SIZE 128
+
+static SstImage *
+take_bytes (guint width, guint height, SstImageType type, void *pixels)
+{
+  return sst_image_new (
+      width, height, type,
+      g_bytes_new_take (pixels, (gsize) width * height * sst_image_type_get_pixel_size (type)));
+}
+
+void
+sst_look_fit (SstLook *self, const SstImage *image)
+{
+  guint first = self->channels < SST_CHANNELS_RGB ? self->channels : 0;
+  guint last = MIN (self->channels, first == self->channels ? first : SST_CHANNELS_BLUE);
+  double least = INFINITY, most = -INFINITY, pixel[4];
+
+  for (guint y = 0; y < image->height; y++)
+    for (guint x = 0; x < image->width; x++)
+      {
+        sst_image_get_pixel (image, x, y, pixel);
+        for (guint c = first; c <= last; c++)
+          if (isfinite (pixel[c]))
+            {
+              least = MIN (least, pixel[c]);
+              most = MAX (most, pixel[c]);
+            }
+      }
+
+  /* One value alone would leave no range. */
+  self->black = least < most ? least : MIN (least, 0);
+  self->white = least < most ? most : MAX (most, 1);
+}
+
+SstLook
+sst_look_choose (const SstImage *image, guint aspects)
+{
+  SstLook look = SST_LOOK_INIT (aspects & SST_ASPECT_COLOR   ? SST_CHANNELS_RGB
+                                : aspects & SST_ASPECT_DEPTH ? SST_CHANNELS_RED
+                                                             : SST_CHANNELS_GREEN);
+
+  if (!(aspects & SST_ASPECT_COLOR) || image->type == SST_IMAGE_INT || image->type == SST_IMAGE_UINT)
+    sst_look_fit (&look, image);
+  return look;
+}
+
+static void
+map_pixel (const SstLook *self, const double pixel[4], double backdrop, guint8 result[4])
+{
+  double alpha = self->channels != SST_CHANNELS_RGBA ? 1 : pixel[3] > 0 ? MIN (pixel[3], 1) : 0;
+
+  result[3] = 255;
+  for (guint c = 0; c < 3; c++)
+    {
+      double value = pixel[self->channels < SST_CHANNELS_RGB ? self->channels : c];
+      double level = (value - self->black) / (self->white - self->black);
+
+      if (isnan (value))
+        {
+          memcpy (result, (guint8[]){ 255, 0, 255 }, 3);
+          return;
+        }
+      result[c] = 0.5 + 255 * ((level > 0 ? MIN (level, 1) : 0) * alpha + backdrop * (1 - alpha));
+    }
+}
+
+SstImage *
+sst_look_apply (const SstLook *self, const SstImage *image)
+{
+  guint8 *pixels = g_malloc_n ((gsize) image->width * image->height, 4), *to = pixels;
+  double pixel[4];
+
+  for (guint y = 0; y < image->height; y++)
+    for (guint x = 0; x < image->width; x++, to += 4)
+      {
+        sst_image_get_pixel (image, x, self->flipped ? image->height - 1 - y : y, pixel);
+        map_pixel (self, pixel, (x / CHEQUER_SIZE + y / CHEQUER_SIZE) % 2 ? 0.4 : 0.6, to);
+      }
+  return take_bytes (image->width, image->height, SST_IMAGE_UNORM8, pixels);
+}
+
+SstImage *
+sst_image_shrink (const SstImage *self, guint size)
+{
+  guint64 longest = MAX (MAX (self->width, self->height), size);
+  guint width = MAX ((guint64) self->width * size / longest, 1);
+  guint height = MAX ((guint64) self->height * size / longest, 1);
+  gsize step = sst_image_type_get_pixel_size (self->type);
+  const guint8 *from = g_bytes_get_data (self->pixels, NULL);
+  guint8 *pixels = g_malloc_n ((gsize) width * height, step);
+
+  for (gsize y = 0; y < height; y++)
+    for (gsize x = 0; x < width; x++)
+      {
+        gsize row = (2 * y + 1) * self->height / height / 2, column = (2 * x + 1) * self->width / width / 2;
+
+        memcpy (pixels + (y * width + x) * step, from + (row * self->width + column) * step, step);
+      }
+  return take_bytes (width, height, self->type, pixels);
+}
+
+SstImage *
+sst_image_mask_differing (const SstImage *self, const SstImage *other, SstBounds *bounds)
+{
+  gboolean alike = self->width == other->width && self->height == other->height && self->type == other->type;
+  gsize step = sst_image_type_get_pixel_size (self->type), i = 0;
+  const guint8 *a = g_bytes_get_data (self->pixels, NULL), *b = g_bytes_get_data (other->pixels, NULL);
+  guint32 *mask = g_new0 (guint32, (gsize) self->width * self->height);
+  int left = G_MAXINT, bottom = G_MAXINT, right = -1, top = -1;
+
+  for (int y = 0; y < (int) self->height; y++)
+    for (int x = 0; x < (int) self->width; x++, i++)
+      if (!alike || memcmp (a + i * step, b + i * step, step) != 0)
+        {
+          mask[i] = G_MAXUINT32;
+          left = MIN (left, x);
+          right = MAX (right, x);
+          bottom = MIN (bottom, y);
+          top = y;
+        }
+  if (bounds != NULL)
+    *bounds = top < 0 ? (SstBounds){ 0 } : (SstBounds){ left, bottom, right + 1 - left, top + 1 - bottom };
+  return take_bytes (self->width, self->height, SST_IMAGE_UNORM8, mask);
+}
+
+SstImage *
+sst_image_mark (const SstImage *self, const SstImage *mask)
+{
+  g_autoptr (SstImage) plain = sst_look_apply (&SST_LOOK_INIT (SST_CHANNELS_RGB), self);
+  const guint8 *marks = g_bytes_get_data (mask->pixels, NULL);
+  gsize size = g_bytes_get_size (plain->pixels);
+  guint8 *pixels = g_memdup2 (g_bytes_get_data (plain->pixels, NULL), size);
+
+  for (gsize at = 0; at < size; at += 4)
+    if (marks[at] != 0)
+      memcpy (pixels + at, (guint8[]){ 255, 40, 40 }, 3);
+    else
+      memset (pixels + at, (pixels[at] + 2 * pixels[at + 1] + pixels[at + 2]) / 10, 3);
+  return take_bytes (self->width, self->height, SST_IMAGE_UNORM8, pixels);
+}
+
+GBytes *
+sst_image_to_npy (const SstImage *self)
+{
+  static const char magic[] = { '\x93', 'N', 'U', 'M', 'P', 'Y', 1, 0, NPY_HEADER_SIZE - 10, 0 };
+  static const char *const types[SST_N_IMAGE_TYPES] = { "u1", "f4", "i4", "u4" };
+  g_autofree char *header = g_strdup_printf (
+      "{'descr': '%c%s', 'fortran_order': False, 'shape': (%u, %u, 4), }",
+      G_BYTE_ORDER == G_BIG_ENDIAN ? '>' : '<', types[self->type], self->height, self->width);
+  GString *file = g_string_new_len (magic, sizeof magic);
+
+  g_string_append_printf (file, "%-*s\n", (int) (NPY_HEADER_SIZE - sizeof magic - 1), header);
+  g_string_append_len (file, g_bytes_get_data (self->pixels, NULL), g_bytes_get_size (self->pixels));
+  return g_string_free_to_bytes (file);
+}

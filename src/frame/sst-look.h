@@ -1,0 +1,55 @@
+#pragma once
+
+#include "frame/sst-image.h"
+
+G_BEGIN_DECLS
+
+/* Ways to turn any image into one that a screen can show. The results are SST_IMAGE_UNORM8. */
+
+typedef enum
+{
+  SST_CHANNELS_RED, /* One channel shows as grey. Depth is in red, and stencil in green. */
+  SST_CHANNELS_GREEN,
+  SST_CHANNELS_BLUE,
+  SST_CHANNELS_ALPHA,
+  SST_CHANNELS_RGB,
+  SST_CHANNELS_RGBA, /* Over a chequerboard. */
+} SstChannels;
+
+typedef struct
+{
+  SstChannels channels;
+  double black, white;
+  gboolean flipped;
+} SstLook;
+
+#define SST_LOOK_INIT(channels) ((SstLook){ (channels), 0, 1 })
+
+/* Sets black and white to the least and the greatest finite value of the look's channels. */
+void sst_look_fit (SstLook *self, const SstImage *image);
+
+/* A first look at a picture with those SstAspects: depth, stencil and integers are fitted. */
+SstLook sst_look_choose (const SstImage *image, guint aspects);
+
+/* NaN shows as magenta. */
+SstImage *sst_look_apply (const SstLook *self, const SstImage *image);
+
+/* A copy that fits a square of `size` pixels, with the same type. */
+SstImage *sst_image_shrink (const SstImage *self, guint size);
+
+/* Where two images differ. A mask's pixel is set if its first channel is not 0. */
+typedef struct
+{
+  int x, y, width, height;
+} SstBounds;
+
+/* Images of another size or type differ everywhere. `bounds` may be NULL. */
+SstImage *sst_image_mask_differing (const SstImage *self, const SstImage *other, SstBounds *bounds);
+
+/* The image in dim grey, with the mask's pixels in red. */
+SstImage *sst_image_mark (const SstImage *self, const SstImage *mask);
+
+/* The exact values as a NumPy file, indexed by [y, x, channel]. */
+GBytes *sst_image_to_npy (const SstImage *self);
+
+G_END_DECLS
