@@ -54,7 +54,8 @@ typedef struct
   SstInvocation select;
   guint target_height; /* For layout (origin_upper_left). */
   guint n_slots;
-  guint n_records; /* In each slot, up to SST_MAX_RECORDS. 4096 hold most traces. */
+  guint n_records;         /* In each slot, up to SST_MAX_RECORDS. 4096 hold most traces. */
+  guint64 mipmapped_units; /* For decoding: a bit for each texture unit whose filter picks a level. */
 } SstRun;
 
 typedef struct
@@ -77,6 +78,12 @@ void sst_plan_free (SstPlan *self);
 
 /* One for each source, and NULL. */
 const char *const *sst_plan_get_texts (SstPlan *self);
+
+/* Says that the program's data for this input, sampler, image or block is not there, so that nothing that
+ * comes from it has a value. Call it before decoding. */
+void sst_plan_mark_uncaptured (SstPlan *self, const char *name);
+/* Marks the inputs that the stage before may compute from what is marked there. */
+void sst_plan_inherit_uncaptured (SstPlan *self, SstPlan *before);
 
 gsize sst_plan_get_buffer_size (SstPlan *self, const SstRun *run);
 /* Writes the buffer's first SST_TRACE_HEADER_SIZE bytes. */

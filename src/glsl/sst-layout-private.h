@@ -14,6 +14,10 @@ G_BEGIN_DECLS
 
 #define SST_NONE G_MAXUINT32
 #define SST_RECORD_WORDS 4
+/* Of one value that is recorded. The rest of it has no value in the trace. */
+#define SST_MAX_VALUE_WORDS 4096
+/* Of one expression. */
+#define SST_MAX_CHECKS 8192
 
 /* Buffer and shared variables, which no scope lists. */
 #define SST_SCOPE_MEMORY (SST_SCOPE_LOCALS + 1)
@@ -25,6 +29,7 @@ typedef enum
   SST_TABLE_VARIABLES,
   SST_TABLE_SITES,
   SST_TABLE_PARTS,
+  SST_TABLE_CHECKS,
   SST_TABLE_EVENTS,
   SST_TABLE_CHUNKS,
   SST_N_TABLES,
@@ -44,7 +49,10 @@ typedef struct
 typedef struct
 {
   guint32 name, type, precision, scope;
-  guint32 previous; /* The local that was innermost before it. */
+  guint32 previous;      /* The local that was innermost before it. */
+  guint32 api_name;      /* That of its block, or else its own. */
+  guint32 is_inout;      /* An output that has a value from the start. */
+  guint32 is_uncaptured; /* What the shader reads there is not what the program gave. */
 } SstVariableRow;
 
 /* Where a step is. */
@@ -69,11 +77,37 @@ typedef struct
 
 typedef enum
 {
+  SST_CHECK_PASS, /* Copies words, and does not mind those without a value. */
+  SST_CHECK_COPY,
+  SST_CHECK_COMPUTE, /* Each word from the one in its place. */
+  SST_CHECK_MIX,     /* Each word from all of them. */
+  SST_CHECK_UPDATE,  /* The store reads what it replaces. */
+  SST_CHECK_LIVE,    /* The store needs nothing that was not captured. */
+  SST_CHECK_HAZARD,  /* The shader has tested an SstRule. The variable is the sampler, if there is one. */
+} SstCheckKind;
+
+/* One read by an expression, or one test. */
+typedef struct
+{
+  guint32 kind, variable, line, column;
+  guint32 guard;        /* It counts only if the event's first word has this flag. */
+  guint32 from, count;  /* In the variable. */
+  guint32 offset_word;  /* The event's word that adds to `from`, or 0. */
+  guint32 to, to_count; /* In the expression's value. */
+  guint32 rule, text;
+} SstCheckRow;
+
+typedef enum
+{
   SST_EVENT_STEP, /* For these three, the subject is a site. */
   SST_EVENT_ENTER,
   SST_EVENT_ENTER_MAIN,
   SST_EVENT_WRITE, /* For these two, a variable. Writes before the first step are inputs and uniforms. */
   SST_EVENT_DECLARE,
+  /* The parts of these two are checks. A check is of the next write's value, or else of the subject's: what a
+   * function returns. Arguments come just after their step, and the subject is the parameter. */
+  SST_EVENT_CHECK,
+  SST_EVENT_ARGUMENT,
   SST_EVENT_LEAVE,
   SST_EVENT_TURN, /* Of a loop that may record nothing else. */
   SST_EVENT_BREAK,
@@ -126,8 +160,11 @@ typedef struct
 {
   const SstType *type;
   SstPrecision precision;
-  guint offset;     /* In the variable; SST_NONE if it is outside. */
-  guint components; /* A bit for each that was assigned; 0 if it is not a matter of components. */
+  guint offset;        /* In the variable; SST_NONE if it is outside. */
+  gboolean is_partial; /* Only the components that are picked were assigned. */
+  guint8 picked[16];
+  guint n_picked;
+  gboolean is_outside; /* An index is out of range. */
   guint n_indices;
 } SstPlace;
 
@@ -135,6 +172,9 @@ typedef struct
  * sense. */
 gboolean sst_layout_resolve (
     SstLayout *self, const SstEventRow *event, const guint32 *indices, SstPlace *place, GString *name);
+
+/* The size of a variable whose value a trace keeps, else 0. */
+guint sst_layout_get_kept_size (SstLayout *self, guint variable);
 
 /* The chunk that starts with that word, or NULL. */
 const SstChunkRow *sst_layout_find_chunk (SstLayout *self, guint32 word);

@@ -1,10 +1,12 @@
 #include "glsl/sst-layout-private.h"
 
+#include "glsl/sst-hazard-private.h"
+
 #define MAX_PARTS 256
 
 static const gsize row_sizes[SST_N_TABLES] = {
   sizeof (SstTypeRow), sizeof (SstFieldRow), sizeof (SstVariableRow), sizeof (SstSiteRow),
-  sizeof (SstPartRow), sizeof (SstEventRow), sizeof (SstChunkRow),
+  sizeof (SstPartRow), sizeof (SstCheckRow), sizeof (SstEventRow),    sizeof (SstChunkRow),
 };
 
 SstLayout *
@@ -57,6 +59,14 @@ sst_layout_find_chunk (SstLayout *self, guint32 word)
                                                         : NULL;
 }
 
+guint
+sst_layout_get_kept_size (SstLayout *self, guint variable)
+{
+  const SstVariableRow *row = SST_ROW (self, VARIABLES, SstVariableRow, variable);
+
+  return row->scope == SST_SCOPE_MEMORY ? 0 : ((const SstType *) self->types->pdata[row->type])->n_words;
+}
+
 /* The components of a vector or matrix that the path so far has picked. */
 typedef struct
 {
@@ -99,6 +109,7 @@ move_to_child (SstPlace *place, guint index, GString *name)
     g_string_append_printf (name, "[%d]", (int) index);
   if (index >= type->length)
     place->offset = SST_NONE;
+  place->is_outside |= index >= type->length && type->length > 0;
   place->type = sst_type_get_child (type, index, place->offset != SST_NONE ? &place->offset : NULL);
   return TRUE;
 }
@@ -140,10 +151,10 @@ sst_layout_resolve (
         return FALSE;
     }
 
-  /* The high bit tells an index out of range, which picks nothing, from a store to the whole. */
-  place->components = picker.stride > 0 ? 1U << 31 : 0;
-  for (guint i = 0; i < picker.n_picked; i++)
-    place->components |= 1U << picker.picked[i];
+  place->is_partial = picker.stride > 0;
+  place->is_outside |= place->is_partial && picker.n_picked == 0;
+  place->n_picked = picker.n_picked;
+  memcpy (place->picked, picker.picked, sizeof picker.picked);
   return TRUE;
 }
 
@@ -212,7 +223,7 @@ check_variable (SstLayout *self, guint index)
   const SstVariableRow *row = SST_ROW (self, VARIABLES, SstVariableRow, index);
 
   return is_typed (self, row->name, row->type, row->precision) && row->scope <= SST_SCOPE_MEMORY &&
-         (row->previous == SST_NONE || row->previous < index);
+         row->api_name < self->strings->len && (row->previous == SST_NONE || row->previous < index);
 }
 
 static gboolean
@@ -227,6 +238,29 @@ check_site (SstLayout *self, guint index)
 }
 
 static gboolean
+check_check (SstLayout *self, guint index)
+{
+  const SstCheckRow *row = SST_ROW (self, CHECKS, SstCheckRow, index);
+
+  return row->kind <= SST_CHECK_HAZARD && has_local (self, row->variable) &&
+         (row->kind > SST_CHECK_MIX || row->variable != SST_NONE) &&
+         (guint64) row->to + row->to_count <= SST_MAX_VALUE_WORDS && sst_rule_get (row->rule) != NULL &&
+         row->text < self->strings->len;
+}
+
+static gboolean
+has_checks (SstLayout *self, const SstEventRow *row)
+{
+  if (!has_local (self, row->subject) || !has_rows (self, SST_TABLE_CHECKS, row->first_part, row->n_parts) ||
+      row->n_parts > SST_MAX_CHECKS || (row->kind == SST_EVENT_ARGUMENT && row->n_words > 0))
+    return FALSE;
+  for (guint i = 0; i < row->n_parts; i++)
+    if (SST_ROW (self, CHECKS, SstCheckRow, row->first_part + i)->offset_word >= MAX (row->n_words, 1))
+      return FALSE;
+  return TRUE;
+}
+
+static gboolean
 check_event (SstLayout *self, guint index)
 {
   const SstEventRow *row = SST_ROW (self, EVENTS, SstEventRow, index);
@@ -234,6 +268,8 @@ check_event (SstLayout *self, guint index)
 
   if (row->kind <= SST_EVENT_ENTER_MAIN)
     return has_rows (self, SST_TABLE_SITES, row->subject, 1);
+  if (row->kind == SST_EVENT_CHECK || row->kind == SST_EVENT_ARGUMENT)
+    return has_checks (self, row);
   if (row->kind > SST_EVENT_DECLARE)
     return row->kind < SST_N_EVENT_KINDS;
   return has_rows (self, SST_TABLE_VARIABLES, row->subject, 1) && row->n_parts <= MAX_PARTS &&
@@ -261,7 +297,8 @@ gboolean
 sst_layout_finish (SstLayout *self)
 {
   static gboolean (*const checks[SST_N_TABLES]) (SstLayout *, guint) = {
-    [SST_TABLE_TYPES] = make_type,    [SST_TABLE_VARIABLES] = check_variable, [SST_TABLE_SITES] = check_site,
+    [SST_TABLE_TYPES] = make_type,    [SST_TABLE_VARIABLES] = check_variable,
+    [SST_TABLE_SITES] = check_site,   [SST_TABLE_CHECKS] = check_check,
     [SST_TABLE_EVENTS] = check_event, [SST_TABLE_CHUNKS] = check_chunk,
   };
 

@@ -73,6 +73,7 @@ parse_declarator (SstParser *self, SstVariable declared)
       if (declared.qualifiers.flags & SST_QUALIFIER_CONST && value->value != NULL &&
           value->type->n_words == declared.type->n_words)
         declared.constant = value;
+      declared.has_late_value = (value->traits & SST_TRAIT_VARIABLE) != 0;
     }
   node->variable = declare (self, name, declared);
   return sst_parser_end_node (self, node);
@@ -192,6 +193,8 @@ parse_function (SstParser *self, SstNode *node, const SstVariable *result)
   function->name_token = name;
   function->type = result->type;
   function->precision = sst_parser_get_precision (self, &result->qualifiers, result->type);
+  function->result =
+      (SstVariable){ .name = sst_pool_printf (self->pool, "%s ()", name->text), .type = result->type };
   function->routine = sst_parser_get_routine (self, name->text);
   node->function = function;
 

@@ -83,6 +83,8 @@ sst_parser_end_node (SstParser *self, SstNode *node)
     if (child->height > 0)
       node->height = MAX (node->height, child->height + 1);
 
+  sst_node_find_traits (node, self->code->reflection.stage);
+
   /* A long chain of operators is deep without looking nested. */
   if (node->height > 4 * SST_MAX_NESTING)
     sst_parser_fail (self, node->first, _("This is nested more than %d levels deep."), 4 * SST_MAX_NESTING);

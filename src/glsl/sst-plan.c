@@ -36,6 +36,7 @@ typedef struct
 {
   SstUniformFunc get_uniform;
   gpointer data;
+  guint64 mipmapped_units;
   GArray *words;
   GString *name;
   guint32 variable, offset;
@@ -90,6 +91,68 @@ const char *const *
 sst_plan_get_texts (SstPlan *self)
 {
   return (const char *const *) self->texts;
+}
+
+void
+sst_plan_mark_uncaptured (SstPlan *self, const char *name)
+{
+  for (guint i = 0; i < self->layout->tables[SST_TABLE_VARIABLES]->len; i++)
+    {
+      SstVariableRow *row = SST_ROW (self->layout, VARIABLES, SstVariableRow, i);
+
+      if ((row->scope <= SST_SCOPE_UNIFORMS || row->scope == SST_SCOPE_MEMORY) &&
+          g_str_equal (self->layout->strings->pdata[row->api_name], name))
+        row->is_uncaptured = TRUE;
+    }
+}
+
+/* One pass over all the code, whichever way it branches. Returns whether it found another variable. */
+static gboolean
+spread_uncaptured (SstLayout *layout, gboolean *marked)
+{
+  gboolean found = FALSE, carries = FALSE;
+
+  for (guint i = 0; i < layout->tables[SST_TABLE_EVENTS]->len; i++)
+    {
+      const SstEventRow *event = SST_ROW (layout, EVENTS, SstEventRow, i);
+      gboolean checks = event->kind == SST_EVENT_CHECK || event->kind == SST_EVENT_ARGUMENT;
+
+      carries = carries && event->kind == SST_EVENT_WRITE;
+      for (guint n = 0; checks && n < event->n_parts; n++)
+        {
+          const SstCheckRow *row = SST_ROW (layout, CHECKS, SstCheckRow, event->first_part + n);
+
+          carries |= row->to_count > 0 && marked[row->variable];
+        }
+      if (carries && event->subject != SST_NONE)
+        {
+          found |= !marked[event->subject];
+          marked[event->subject] = TRUE;
+          carries = FALSE;
+        }
+    }
+  return found;
+}
+
+void
+sst_plan_inherit_uncaptured (SstPlan *self, SstPlan *before)
+{
+  SstLayout *layout = before->layout;
+  guint n_variables = layout->tables[SST_TABLE_VARIABLES]->len;
+  g_autofree gboolean *marked = g_new (gboolean, n_variables);
+
+  for (guint i = 0; i < n_variables; i++)
+    marked[i] = SST_ROW (layout, VARIABLES, SstVariableRow, i)->is_uncaptured;
+  while (spread_uncaptured (layout, marked))
+    continue;
+  for (guint i = 0; i < n_variables; i++)
+    {
+      const SstVariableRow *row = SST_ROW (layout, VARIABLES, SstVariableRow, i);
+      const char *name = layout->strings->pdata[row->api_name];
+
+      if (marked[i] && row->scope == SST_SCOPE_OUTPUTS && !g_str_has_prefix (name, "gl_"))
+        sst_plan_mark_uncaptured (self, name);
+    }
 }
 
 static guint
@@ -192,6 +255,11 @@ gather_leaf (Gatherer *self, const SstType *type)
         words[i] = words[i] != 0;
       g_array_append_vals (self->words, words, type->n_words);
       g_array_index (self->words, guint32, self->run) += type->n_words;
+      if (type->base == SST_BASE_OPAQUE && words[0] < 64 && self->mipmapped_units >> words[0] & 1)
+        {
+          g_array_append_vals (self->words, (guint32[]){ self->variable, 0, 0 }, 3);
+          self->run = 0;
+        }
     }
   self->offset += type->n_words;
 }
@@ -215,19 +283,19 @@ gather (Gatherer *self, const SstType *type)
 }
 
 static GArray *
-gather_uniforms (SstPlan *self, SstUniformFunc get_uniform, gpointer data)
+gather_uniforms (SstPlan *self, const SstRun *run, SstUniformFunc get_uniform, gpointer data)
 {
   GArray *words = g_array_new (FALSE, FALSE, sizeof (guint32));
 
   for (guint i = 0; get_uniform != NULL && i < self->given->len; i++)
     {
       const SstGivenUniform *given = &g_array_index (self->given, SstGivenUniform, i);
+      const SstVariableRow *row = SST_ROW (self->layout, VARIABLES, SstVariableRow, given->variable);
       g_autoptr (GString) name = g_string_new (given->name);
-      Gatherer gatherer = { get_uniform, data, words, name, given->variable };
+      Gatherer gatherer = { get_uniform, data, run->mipmapped_units, words, name, given->variable };
 
-      gather (&gatherer,
-              self->layout->types
-                  ->pdata[SST_ROW (self->layout, VARIABLES, SstVariableRow, given->variable)->type]);
+      if (!row->is_uncaptured)
+        gather (&gatherer, self->layout->types->pdata[row->type]);
     }
   return words;
 }
@@ -265,7 +333,7 @@ sst_plan_decode (SstPlan *self,
   g_return_val_if_fail (slot < run->n_slots, NULL);
 
   records = measure (self, run, buffer, slot, &summary, &n_records);
-  words = gather_uniforms (self, get_uniform, data);
+  words = gather_uniforms (self, run, get_uniform, data);
   n_given = words->len;
   size = g_array_append_vals (words, records, n_records * SST_RECORD_WORDS)->len * sizeof (guint32);
   bytes = g_bytes_new_take (g_array_free (words, FALSE), size);

@@ -66,8 +66,9 @@ struct _SstVariable
   guint is_global : 1;
   guint is_builtin : 1;
   guint is_instance : 1;
-  guint is_mentioned : 1; /* By any expression, even one that cannot run. */
-  const SstObject *user;  /* An object in which code that can run uses it. */
+  guint has_late_value : 1; /* It is const, but its initialiser is no constant. */
+  guint is_mentioned : 1;   /* By any expression, even one that cannot run. */
+  const SstObject *user;    /* An object in which code that can run uses it. */
 };
 
 typedef struct
@@ -93,6 +94,7 @@ struct _SstFunction
   guint n_parameters;
   SstRoutine *routine;
   SstFunction *overload;
+  SstVariable result; /* Stands for what it returns. */
 
   const SstToken *name_token;
   const SstNode *definition; /* NULL for a prototype. */
@@ -148,6 +150,17 @@ typedef enum
   SST_NODE_FUNCTION,
 } SstNodeKind;
 
+/* What holds of a node or of any within it. */
+typedef enum
+{
+  SST_TRAIT_VARIABLE = 1 << 0, /* It is not a constant. */
+  SST_TRAIT_VARYING = 1 << 1,  /* It can differ between invocations. */
+  SST_TRAIT_IMPURE = 1 << 2,   /* A built-in function gives something else each time. */
+  SST_TRAIT_DERIVES = 1 << 3,  /* Also in a function that it calls. */
+  SST_TRAIT_BREAKS = 1 << 4,
+  SST_TRAIT_RETURNS = 1 << 5,
+} SstTrait;
+
 struct _SstNode
 {
   SstNodeKind kind;
@@ -180,6 +193,7 @@ struct _SstNode
     };
   };
   SstVariable *scope; /* Where a statement, or an expression that is a step, starts: the innermost local. */
+  guint traits;
 };
 
 struct _SstCode
@@ -203,6 +217,16 @@ struct _SstCode
 SstVariable *sst_node_get_root (const SstNode *node);
 /* Whether a call stores to its argument number `index`. */
 gboolean sst_node_writes_argument (const SstNode *call, guint index);
+/* Whether the node itself stores to a variable or emits. */
+gboolean sst_node_is_event (const SstNode *node);
+gboolean sst_node_is_length (const SstNode *node);
+gboolean sst_node_takes_derivative (const SstNode *node);
+/* That of an operation or assignment, with "?" for a choice; else empty. */
+const char *sst_node_get_operator (const SstNode *node);
+/* Works out the node's traits, from those of its parts. */
+void sst_node_find_traits (SstNode *node, SstStage stage);
+/* Whether the shader has a global name that keeps our own text from calling that built-in function. */
+gboolean sst_code_hides_builtin (const SstCode *code, const char *name);
 /* The components that a swizzle picks. Returns how many, or 0 if it is none. */
 guint sst_swizzle_parse (const char *text, guint components[4]);
 

@@ -8,15 +8,10 @@
 
 typedef struct
 {
-  guint32 *stamps;  /* For each word, how many writes there had been when it was last set. */
-  guint32 declared; /* Likewise, when the variable lost its value. */
-} Freshness;
-
-typedef struct
-{
   SstTrace *trace;
   GHashTable *cells;
-  Freshness *variables;
+  SstChecker *checker;
+  GArray *callers; /* For each depth, the event of the latest step there. */
   guint n_strips;
   SstEventKind last_kind;
 } Indexer;
@@ -44,15 +39,6 @@ free_cell (gpointer data)
   g_free (data);
 }
 
-/* The size of a variable whose value we keep, else 0. */
-static guint
-get_kept_size (SstLayout *layout, guint variable)
-{
-  const SstVariableRow *row = SST_ROW (layout, VARIABLES, SstVariableRow, variable);
-
-  return row->scope == SST_SCOPE_MEMORY ? 0 : ((const SstType *) layout->types->pdata[row->type])->n_words;
-}
-
 /* Files the write that is about to be appended. */
 static void
 add_to_cell (Indexer *self, SstCell key)
@@ -72,22 +58,31 @@ add_to_cell (Indexer *self, SstCell key)
   g_array_append_val (cell->writes, self->trace->writes->len);
 }
 
-/* Returns the words that a store to some components leaves without a value. */
-static guint32
-stamp (Indexer *self, const SstCell *cell, const SstPlace *place)
+/* If the step calls the function twice, nothing tells which argument this is. */
+static void
+check_argument (Indexer *self, const SstStepEntry *entry, guint parameter)
 {
-  Freshness *freshness = &self->variables[cell->variable];
-  guint width = sst_base_get_n_words (place->type->base);
-  guint32 missing = 0;
+  SstLayout *layout = self->trace->layout;
+  const SstEventRow *end = SST_ROW (layout, EVENTS, SstEventRow, layout->tables[SST_TABLE_EVENTS]->len);
+  const SstEventRow *event =
+      SST_ROW (layout, EVENTS, SstEventRow, g_array_index (self->callers, guint32, entry->depth - 1));
+  const SstEventRow *found = NULL;
 
-  if (freshness->stamps == NULL)
-    freshness->stamps = g_new0 (guint32, get_kept_size (self->trace->layout, cell->variable));
-  for (guint i = 0; i < cell->n_words; i++)
-    if (place->components == 0 || place->components & (1U << i / width))
-      freshness->stamps[cell->offset + i] = self->trace->writes->len + 1;
-    else if (freshness->stamps[cell->offset + i] <= freshness->declared)
-      missing |= 1U << i;
-  return missing;
+  while (++event < end && event->kind == SST_EVENT_ARGUMENT)
+    if (event->subject == parameter)
+      {
+        if (found != NULL)
+          return;
+        found = event;
+      }
+  if (found != NULL)
+    sst_checker_run (self->checker, entry->caller, found, NULL);
+}
+
+static const SstStepEntry *
+get_last_step (SstTrace *trace)
+{
+  return trace->steps->len > 0 ? &g_array_index (trace->steps, SstStepEntry, trace->steps->len - 1) : NULL;
 }
 
 static void
@@ -95,6 +90,7 @@ add_write (Indexer *self, guint event_number, guint position)
 {
   SstTrace *trace = self->trace;
   const SstEventRow *event = SST_ROW (trace->layout, EVENTS, SstEventRow, event_number);
+  const SstStepEntry *step = get_last_step (trace);
   SstWriteEntry write = { event_number };
   SstPlace place;
   SstCell cell;
@@ -102,11 +98,11 @@ add_write (Indexer *self, guint event_number, guint position)
   sst_layout_resolve (trace->layout, event, trace->words + position, &place, NULL);
   write.position = position + place.n_indices;
   cell = (SstCell){ event->subject, place.offset, event->n_words - place.n_indices };
-  if (place.offset != SST_NONE && get_kept_size (trace->layout, cell.variable) > 0)
-    {
-      write.missing = stamp (self, &cell, &place);
-      add_to_cell (self, cell);
-    }
+  if (step != NULL && step->kind == SST_STEP_ENTER && step->depth > 0)
+    check_argument (self, step, event->subject);
+  write.missing = sst_checker_store (self->checker, event, &place, trace->words + position);
+  if (place.offset != SST_NONE && sst_layout_get_kept_size (trace->layout, cell.variable) > 0)
+    add_to_cell (self, cell);
   g_array_append_val (trace->writes, write);
 }
 
@@ -118,13 +114,15 @@ declare (Indexer *self, guint variable, guint32 step)
   if (history->declarations == NULL)
     history->declarations = g_array_new (FALSE, FALSE, sizeof (guint32));
   g_array_append_val (history->declarations, step);
-  self->variables[variable].declared = self->trace->writes->len;
+  sst_checker_declare (self->checker, variable);
 }
 
 /* Returns FALSE if there is no function to enter from or leave to. */
 static gboolean
-add_step (SstTrace *trace, const SstEventRow *event)
+add_step (Indexer *self, guint32 number)
 {
+  SstTrace *trace = self->trace;
+  const SstEventRow *event = SST_ROW (trace->layout, EVENTS, SstEventRow, number);
   GArray *steps = trace->steps;
   SstStepEntry step = steps->len > 0 ? g_array_index (steps, SstStepEntry, steps->len - 1)
                                      : (SstStepEntry){ .caller = SST_NO_STEP };
@@ -150,6 +148,10 @@ add_step (SstTrace *trace, const SstEventRow *event)
     }
   step.first_write = trace->writes->len;
   g_array_append_val (steps, step);
+  g_array_set_size (self->callers, step.depth + 1);
+  if (event->kind != SST_EVENT_LEAVE)
+    g_array_index (self->callers, guint32, step.depth) = number;
+  sst_checker_start_step (self->checker);
   return TRUE;
 }
 
@@ -167,12 +169,16 @@ add_event (Indexer *self, guint number, guint position)
     case SST_EVENT_ENTER:
     case SST_EVENT_ENTER_MAIN:
     case SST_EVENT_LEAVE:
-      return add_step (trace, event);
+      return add_step (self, number);
     case SST_EVENT_WRITE:
       add_write (self, number, position);
       return TRUE;
     case SST_EVENT_DECLARE:
       declare (self, event->subject, trace->steps->len - 1);
+      break;
+    case SST_EVENT_CHECK:
+      if (trace->steps->len > 0)
+        sst_checker_run (self->checker, trace->steps->len - 1, event, trace->words + position);
       break;
     case SST_EVENT_AFTER_LOOP:
       trace->loop_was_cut |= last_kind != SST_EVENT_BREAK;
@@ -206,8 +212,10 @@ read_given (Indexer *self)
       cell = (SstCell){ trace->words[at], trace->words[at + 1], trace->words[at + 2] };
       if (cell.n_words > trace->n_given - write.position ||
           cell.variable >= trace->layout->tables[SST_TABLE_VARIABLES]->len ||
-          (guint64) cell.offset + cell.n_words > get_kept_size (trace->layout, cell.variable))
+          (guint64) cell.offset + cell.n_words > sst_layout_get_kept_size (trace->layout, cell.variable))
         return FALSE;
+      if (cell.n_words == 0)
+        sst_checker_note_mipmaps (self->checker, cell.variable);
       add_to_cell (self, cell);
       g_array_append_val (trace->writes, write);
       at = write.position + cell.n_words;
@@ -245,19 +253,16 @@ sst_trace_index (SstTrace *trace)
 {
   guint n_variables = trace->layout->tables[SST_TABLE_VARIABLES]->len;
   g_autoptr (GHashTable) cells = g_hash_table_new (hash_cell, equal_cells);
-  g_autofree Freshness *variables = g_new0 (Freshness, n_variables);
-  Indexer self = { trace, cells, variables };
+  g_autoptr (SstChecker) checker = sst_checker_new (trace);
+  g_autoptr (GArray) callers = g_array_new (FALSE, FALSE, sizeof (guint32));
+  Indexer self = { trace, cells, checker, callers };
   guint64 size = 0;
-  gboolean valid;
   gsize n_words;
 
   trace->words = g_variant_get_fixed_array (trace->data, &n_words, sizeof (guint32));
   for (guint i = 0; i < n_variables; i++)
-    size += get_kept_size (trace->layout, i);
+    size += sst_layout_get_kept_size (trace->layout, i);
 
-  valid = size <= MAX_VARIABLE_WORDS && n_words <= G_MAXINT && trace->n_given <= n_words &&
-          read_given (&self) && read_chunks (&self, n_words);
-  for (guint i = 0; i < n_variables; i++)
-    g_free (variables[i].stamps);
-  return valid;
+  return size <= MAX_VARIABLE_WORDS && n_words <= G_MAXINT && trace->n_given <= n_words &&
+         read_given (&self) && read_chunks (&self, n_words);
 }

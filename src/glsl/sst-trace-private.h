@@ -15,7 +15,7 @@ typedef struct
 {
   guint32 event;    /* SST_NONE for a uniform that was given rather than recorded. */
   guint32 position; /* Of its value among the trace's words. Its indices are just before. */
-  guint32 missing;  /* A bit for each word of a vector or matrix that nothing had written yet. */
+  guint32 missing;  /* Where the trace's `missing` tells its words without a value; 0 if it has none. */
 } SstWriteEntry;
 
 /* All the writes to one stretch of a variable. A variable's value at any step is the last write of each of
@@ -36,12 +36,14 @@ struct _SstTrace
 {
   SstTraceInfo info;
   SstLayout *layout;
-  /* First the given uniforms, each a variable, an offset, a count and that many words. Then the chunks. */
+  /* First the given uniforms, each a variable, an offset, a count and that many words. One with no
+   * words is a sampler whose texture has mipmaps. Then the chunks. */
   GVariant *data;
   guint n_given;
 
   const guint32 *words;
-  GArray *steps, *writes, *emits;
+  GArray *steps, *writes, *emits, *hazards;
+  GArray *missing;       /* A byte for each word. */
   SstHistory *histories; /* One for each variable. */
   gboolean ended, discarded, loop_was_cut;
 };
@@ -51,5 +53,21 @@ SstTrace *sst_trace_new (SstLayout *layout, GVariant *data, guint n_given, GErro
 
 /* Reads the words into steps, writes and histories. FALSE if they make no sense. */
 gboolean sst_trace_index (SstTrace *trace);
+
+/* Knows, as the events go by, which words have no value, and lists the trace's hazards. */
+typedef struct _SstChecker SstChecker;
+
+SstChecker *sst_checker_new (SstTrace *trace);
+void sst_checker_free (SstChecker *self);
+void sst_checker_note_mipmaps (SstChecker *self, guint variable);
+void sst_checker_declare (SstChecker *self, guint variable);
+void sst_checker_start_step (SstChecker *self);
+/* For a check or an argument, of that step. */
+void sst_checker_run (SstChecker *self, guint step, const SstEventRow *event, const guint32 *words);
+/* Returns the write's `missing`. */
+guint32
+sst_checker_store (SstChecker *self, const SstEventRow *event, const SstPlace *place, const guint32 *indices);
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (SstChecker, sst_checker_free)
 
 G_END_DECLS

@@ -7,7 +7,7 @@
 #include "common/sst-error.h"
 #include "glsl/sst-value-private.h"
 
-#define FORMAT_VERSION 1
+#define FORMAT_VERSION 2
 #define INFO_FORMAT "(ui(ii)iiii(iii)usas)"
 
 /* A point between steps: just before `step`, which may be one past the last. */
@@ -29,6 +29,12 @@ set_damaged (GError **error)
   g_set_error (error, SST_ERROR, SST_ERROR_BAD_INPUT, _("The trace is damaged. Trace the shader again."));
 }
 
+static void
+clear_hazard (gpointer data)
+{
+  g_free (((SstHazard *) data)->message);
+}
+
 SstTrace *
 sst_trace_new (SstLayout *layout, GVariant *data, guint n_given, GError **error)
 {
@@ -42,6 +48,9 @@ sst_trace_new (SstLayout *layout, GVariant *data, guint n_given, GError **error)
   self->steps = g_array_new (FALSE, FALSE, sizeof (SstStepEntry));
   self->writes = g_array_new (FALSE, FALSE, sizeof (SstWriteEntry));
   self->emits = g_array_new (FALSE, FALSE, sizeof (SstEmit));
+  self->hazards = g_array_new (FALSE, FALSE, sizeof (SstHazard));
+  g_array_set_clear_func (self->hazards, clear_hazard);
+  self->missing = g_array_set_size (g_array_new (FALSE, TRUE, 1), 1);
   self->histories = g_new0 (SstHistory, layout->tables[SST_TABLE_VARIABLES]->len);
 
   if (sst_trace_index (self))
@@ -70,6 +79,8 @@ clear (gpointer data)
   g_array_unref (self->steps);
   g_array_unref (self->writes);
   g_array_unref (self->emits);
+  g_array_unref (self->hazards);
+  g_array_unref (self->missing);
   g_variant_unref (self->data);
   sst_layout_unref (self->layout);
   g_free (self->info.unverified_because);
@@ -228,11 +239,10 @@ apply_write (SstTrace *self, const SstWriteEntry *write, SstValue *value, guint 
 {
   const guint32 *words = self->words + write->position;
 
-  if (write->missing == 0)
-    sst_value_set_words (value, offset, words, n_words);
+  sst_value_set_words (value, offset, words, n_words);
   for (guint i = 0; write->missing != 0 && i < n_words; i++)
-    if (!(write->missing & (1U << i)))
-      sst_value_set_words (value, offset + i, words + i, 1);
+    if (g_array_index (self->missing, guint8, write->missing + i))
+      sst_value_forget_word (value, offset + i);
 }
 
 SstValue *
@@ -392,4 +402,11 @@ sst_trace_get_emit (SstTrace *self, guint index)
   g_return_val_if_fail (index < self->emits->len, (SstEmit){ 0 });
 
   return g_array_index (self->emits, SstEmit, index);
+}
+
+const SstHazard *
+sst_trace_get_hazards (SstTrace *self, guint *n_hazards)
+{
+  *n_hazards = self->hazards->len;
+  return (const SstHazard *) self->hazards->data;
 }

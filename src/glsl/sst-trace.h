@@ -72,6 +72,17 @@ typedef struct
   guint strip; /* How many primitives had been ended before it. */
 } SstEmit;
 
+/* A place at which the invocation did something that GLSL leaves undefined. The strings belong to the trace.
+ */
+typedef struct
+{
+  const char *kind; /* "unwritten", "index", "division", "domain" or "derivative" */
+  char *message;
+  guint step, last_step; /* Where it first and last happened. */
+  guint line, column;    /* In that step's shader object. */
+  guint count;           /* Of the steps in which it did. */
+} SstHazard;
+
 SstTrace *sst_trace_ref (SstTrace *self);
 void sst_trace_unref (SstTrace *self);
 
@@ -107,6 +118,9 @@ GPtrArray *sst_trace_dup_variables (SstTrace *self, guint step, gboolean after, 
 /* A vertex's outputs are sst_trace_dup_variables (trace, emit.step, TRUE, 0, SST_SCOPE_OUTPUTS). */
 guint sst_trace_get_n_emits (SstTrace *self);
 SstEmit sst_trace_get_emit (SstTrace *self, guint index);
+
+/* In the order in which they first happened. */
+const SstHazard *sst_trace_get_hazards (SstTrace *self, guint *n_hazards);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (SstTrace, sst_trace_unref)
 

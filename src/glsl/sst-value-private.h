@@ -13,5 +13,6 @@ SstValue *sst_value_new (SstPool *pool, const char *name, const SstType *type, S
 
 /* Only for the value's maker. */
 void sst_value_set_words (SstValue *self, guint offset, const guint32 *words, guint n_words);
+void sst_value_forget_word (SstValue *self, guint offset);
 
 G_END_DECLS

@@ -29,11 +29,17 @@ sst_value_new (SstPool *pool, const char *name, const SstType *type, SstPrecisio
   return self;
 }
 
+void
+sst_value_forget_word (SstValue *self, guint offset)
+{
+  self->known[offset] = self->words[offset] = 0;
+}
+
 static void
 forget_missing_units (SstValue *self, const SstType *type, guint offset)
 {
   if (type->base == SST_BASE_OPAQUE && self->words[offset] == SST_NO_UNIT)
-    self->known[offset] = self->words[offset] = 0;
+    sst_value_forget_word (self, offset);
 
   for (guint i = 0; sst_type_has_opaque (type) && i < type->length; i++)
     {

@@ -1,19 +1,10 @@
 /* An expression stays where it is, so the driver evaluates it in its own order, once, and with its own short
  * circuits. A store within it becomes (t = store, record, t), with a chunk to itself. */
 
-#include "glsl/sst-writer-private.h"
+#include "glsl/sst-checks-private.h"
 
 #define MAX_ATOMIC_OPERANDS 3
 #define MAX_PLAIN_DEPTH 16
-
-static const char *
-format_node (SstWriter *self, const SstNode *node)
-{
-  g_autoptr (GString) text = g_string_new (NULL);
-
-  sst_translate_write_tokens (node->first, node->last + 1, text);
-  return sst_pool_intern (self->code->pool, text->str);
-}
 
 static void
 write_tokens (SstWriter *self, const SstToken *first, const SstToken *end)
@@ -31,17 +22,6 @@ static gboolean
 has_inner_events (const SstNode *node)
 {
   return node->height > 1;
-}
-
-static gboolean
-is_event (const SstNode *node)
-{
-  if (node->kind != SST_NODE_CALL)
-    return node->kind == SST_NODE_ASSIGN;
-  for (guint i = 0; node->function != NULL && i < node->function->n_parameters; i++)
-    if (sst_node_writes_argument (node, i))
-      return TRUE;
-  return node->builtin != NULL && (node->builtin->outputs != 0 || node->builtin->kind >= SST_BUILTIN_EMIT);
 }
 
 /* Whether the index is still the same after `store`. Some must be written just so: a control shader may store
@@ -96,7 +76,7 @@ write_unsteady_index (SstWriter *self, const SstTarget *whole, const SstNode *in
       sst_writer_print (self, "))]");
       return kept;
     }
-  text = format_node (self, index);
+  text = sst_writer_format_node (self, index);
   sst_writer_print (self, "[(%1$s = int (%2$s), %2$s)]", kept, text);
   return sst_pool_printf (self->code->pool, "(sst_late ? int (%s) : %s)", text, kept);
 }
@@ -108,7 +88,7 @@ write_index (SstWriter *self, const SstTarget *whole, const SstNode *index, cons
 
   if (is_steady (index, store))
     {
-      text = format_node (self, index);
+      text = sst_writer_format_node (self, index);
       sst_writer_print (self, "[%s]", text);
     }
   else
@@ -190,8 +170,8 @@ write_store (SstWriter *self, const SstNode *node, GArray *targets, const char *
   write_tokens (self, at, node->last + 1);
 }
 
-/* Writes the store and its record. Returns the temporary that holds its value, if that is wanted and there is
- * one. */
+/* Writes the store and its record, within its checks. Returns the temporary that holds its value, if that is
+ * wanted and there is one. */
 static const char *
 write_event (SstWriter *self, const SstNode *node, gboolean wants_value)
 {
@@ -207,6 +187,7 @@ write_event (SstWriter *self, const SstNode *node, gboolean wants_value)
     }
   write_store (self, node, targets, from_result && builtin != NULL ? operands : NULL);
   g_string_append (self->out, self->separator);
+  sst_checks_record (self->checks);
 
   for (guint i = 0; i < targets->len; i++)
     {
@@ -216,6 +197,8 @@ write_event (SstWriter *self, const SstNode *node, gboolean wants_value)
         target->text = builtin != NULL ? sst_pool_printf (self->code->pool, builtin->after, operands[0],
                                                           operands[1], operands[2])
                                        : operands[0];
+      if (node->kind == SST_NODE_CALL && node->function != NULL)
+        sst_flows_record_result (self, node, i, target);
       sst_writer_record_write (self, target);
     }
   if (builtin != NULL && builtin->kind >= SST_BUILTIN_EMIT)
@@ -229,28 +212,30 @@ static void
 write_inner_event (SstWriter *self, const SstNode *node)
 {
   const char *separator = self->separator;
+  g_auto (SstChecks) checks = { 0 };
   const char *value;
 
   self->separator = ", ";
   sst_writer_print (self, "(");
+  sst_checks_begin (&checks, self, node);
   value = write_event (self, node, TRUE);
   sst_writer_flush (self);
   sst_writer_print (self, "%s) ", value != NULL ? value : "sst_nothing ()");
   self->separator = separator;
 }
 
-void
-sst_write_expression (SstWriter *self, const SstNode *node)
+static void
+write_unwrapped (SstWriter *self, const SstNode *node)
 {
   const SstToken *at = node->first;
 
-  if (is_event (node))
+  if (sst_node_is_event (node))
     {
       write_inner_event (self, node);
       return;
     }
   for (const SstNode *child = node->child; child != NULL; child = child->next)
-    if (child->height > 0)
+    if (child->height > 0 || sst_checks_reach_into (self->checks, child))
       {
         write_tokens (self, at, child->first);
         sst_write_expression (self, child);
@@ -260,8 +245,20 @@ sst_write_expression (SstWriter *self, const SstNode *node)
 }
 
 void
+sst_write_expression (SstWriter *self, const SstNode *node)
+{
+  const SstWrap *wrap = sst_checks_find_wrap (self->checks, node);
+
+  g_string_append (self->out, wrap != NULL ? wrap->before : "");
+  write_unwrapped (self, node);
+  g_string_append (self->out, wrap != NULL ? wrap->after : "");
+}
+
+void
 sst_write_action (SstWriter *self, const SstNode *node)
 {
+  g_auto (SstChecks) checks = { 0 };
+
   if (node->kind == SST_NODE_GROUP || node->kind == SST_NODE_SEQUENCE)
     {
       for (const SstNode *child = node->child; child != NULL; child = child->next)
@@ -269,13 +266,15 @@ sst_write_action (SstWriter *self, const SstNode *node)
       return;
     }
 
+  sst_checks_begin (&checks, self, node);
   if (has_inner_events (node) || (node->kind == SST_NODE_CALL && node->function != NULL))
     sst_writer_prepare (self, node);
-  if (is_event (node))
+  if (sst_node_is_event (node))
     write_event (self, node, FALSE);
   else
     {
       sst_write_expression (self, node);
       g_string_append (self->out, self->separator);
+      sst_checks_record (&checks);
     }
 }

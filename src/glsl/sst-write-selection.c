@@ -111,6 +111,7 @@ sst_write_selection_globals (SstWriter *self)
                     "};\n"
                     "%1$sint sst_at, sst_end, sst_limit, sst_p;\n"
                     "%1$sivec4 sst_w;\n"
+                    "%1$sfloat sst_apart, sst_slope;\n"
                     "bool sst_late;\n"
                     "void sst_nothing ();\n",
                     es ? "highp " : "");
@@ -130,6 +131,7 @@ sst_write_selection (SstWriter *self)
     sst_writer_print (self, "sst_id.%c = int (%s);\n", "xyzw"[i], ids[i] != NULL ? ids[i] : "-1");
   sst_writer_print (self,
                     "sst_at = sst_end = 0;\n"
+                    "sst_apart = 0.0;\n"
                     "if (sst_id * sst_mask == sst_key) {\n"
                     "%1$sint sst_slot = atomicAdd (sst_matches, 1);\n"
                     "if (sst_slot < sst_slots) {\n"

@@ -1,4 +1,4 @@
-#include "glsl/sst-writer-private.h"
+#include "glsl/sst-checks-private.h"
 
 static void write_statement (SstWriter *self, const SstNode *node);
 
@@ -11,6 +11,7 @@ record_step (SstWriter *self, const SstNode *node)
        child = child->next)
     after = child->variable;
   sst_writer_record_step (self, SST_EVENT_STEP, node->first, node->scope, after);
+  sst_flows_record_arguments (self, node);
 }
 
 /* What comes before a declarator's name. Only the first may define a struct. */
@@ -38,12 +39,16 @@ write_declarators (SstWriter *self, const SstNode *node)
 
   for (const SstNode *child = node->child; child != NULL; child = child->next)
     {
+      g_auto (SstChecks) checks = { 0 };
+
+      sst_checks_begin (&checks, self, child);
       if (child->height > 0)
         sst_writer_prepare (self, child);
       self->declare_at = self->out->len;
       write_specifier (self, node, child);
       sst_write_expression (self, child);
       g_string_append (self->out, self->separator);
+      sst_checks_record (&checks);
       if (child->child != NULL)
         sst_writer_record_variable (self, child->variable);
     }
@@ -65,15 +70,60 @@ write_branch (SstWriter *self, const SstNode *first)
   sst_writer_print (self, "}\n");
 }
 
+/* A store or a call with results is checked where it is written, and its value needs no more. */
+static void
+begin_condition (SstWriter *self, SstChecks *checks, const SstNode *condition)
+{
+  if (sst_node_is_event (condition))
+    sst_checks_init (checks, self);
+  else
+    sst_checks_begin (checks, self, condition);
+}
+
+/* Returns the variable that holds its value. */
+static const char *
+write_condition (SstWriter *self, const SstNode *condition, const SstFork *fork)
+{
+  const char *value = sst_writer_add_temporary (self, condition->type, SST_PRECISION_HIGH);
+
+  sst_writer_print (self, "%s = (", value);
+  sst_write_expression (self, condition);
+  sst_writer_print (self, ");\n");
+  if (sst_fork_needs_test (fork, condition))
+    sst_fork_test (self, value);
+  return value;
+}
+
+static void
+write_choice_head (SstWriter *self, const SstNode *node, const SstFork *fork)
+{
+  const SstNode *condition = node->condition;
+  g_auto (SstChecks) checks = { 0 };
+  const char *value;
+
+  record_step (self, condition);
+  if (condition->type == NULL)
+    {
+      sst_writer_flush (self);
+      sst_writer_print (self, "%s (", node->first->text);
+      sst_write_expression (self, condition);
+      sst_writer_print (self, ")\n");
+      return;
+    }
+  begin_condition (self, &checks, condition);
+  if (condition->height > 0)
+    sst_writer_prepare (self, condition);
+  value = write_condition (self, condition, fork);
+  sst_checks_record (&checks);
+  sst_writer_flush (self);
+  sst_writer_print (self, "%s (%s)\n", node->first->text, value);
+}
+
 /* if and switch */
 static void
-write_choice (SstWriter *self, const SstNode *node)
+write_choice (SstWriter *self, const SstNode *node, const SstFork *fork)
 {
-  record_step (self, node->condition);
-  sst_writer_flush (self);
-  sst_writer_print (self, "%s (", node->first->text);
-  sst_write_expression (self, node->condition);
-  sst_writer_print (self, ")\n");
+  write_choice_head (self, node, fork);
   write_branch (self, node->child);
   if (node->otherwise != NULL)
     {
@@ -84,25 +134,36 @@ write_choice (SstWriter *self, const SstNode *node)
 
 /* The condition's step has been recorded, at the end of the chunk before. */
 static void
-write_loop_test (SstWriter *self, const SstNode *condition)
+write_loop_test (SstWriter *self, const SstNode *condition, const SstFork *fork)
 {
+  g_auto (SstChecks) checks = { 0 };
+
   self->declare_at = self->out->len;
   if (condition->kind == SST_NODE_DECLARATION)
     {
       write_declarators (self, condition);
       sst_writer_flush (self);
+      sst_checks_init (&checks, self);
       sst_writer_print (self, "if (!%s", condition->child->variable->spelling);
     }
   else
     {
-      sst_writer_print (self, "if (!(");
-      sst_write_expression (self, condition);
-      sst_writer_print (self, ")");
+      begin_condition (self, &checks, condition);
+      if (sst_fork_needs_test (fork, condition))
+        sst_writer_print (self, "if (!%s", write_condition (self, condition, fork));
+      else
+        {
+          sst_writer_print (self, "if (!(");
+          sst_write_expression (self, condition);
+          sst_writer_print (self, ")");
+        }
     }
   sst_writer_print (self, ") {\n");
+  sst_checks_record (&checks);
   sst_writer_record_event (self, SST_EVENT_BREAK, 0);
   sst_writer_flush (self);
   sst_writer_print (self, "break;\n}\n");
+  sst_checks_record (&checks);
 }
 
 /* What runs between a loop's body and its test. */
@@ -144,7 +205,7 @@ write_loop_body (SstWriter *self, const SstNode *node)
 }
 
 static void
-write_loop (SstWriter *self, const SstNode *node)
+write_loop (SstWriter *self, const SstNode *node, const SstFork *fork)
 {
   if (node->start != NULL)
     write_statement (self, node->start);
@@ -161,13 +222,13 @@ write_loop (SstWriter *self, const SstNode *node)
     }
   sst_writer_print (self, ") {\n");
   if (node->condition != NULL)
-    write_loop_test (self, node->condition);
+    write_loop_test (self, node->condition, fork);
   write_loop_body (self, node);
   sst_writer_print (self, "}\n");
 }
 
 static void
-write_do (SstWriter *self, const SstNode *node)
+write_do (SstWriter *self, const SstNode *node, const SstFork *fork)
 {
   const char *again;
 
@@ -176,7 +237,8 @@ write_do (SstWriter *self, const SstNode *node)
     {
       sst_writer_print (self, "for (;;) {\n");
       write_loop_body (self, node);
-      write_loop_test (self, node->condition);
+      write_loop_test (self, node->condition, fork);
+      sst_writer_flush (self);
       sst_writer_print (self, "}\n");
       return;
     }
@@ -185,7 +247,8 @@ write_do (SstWriter *self, const SstNode *node)
   sst_writer_print (self, "for (%s = false;;", again);
   write_loop_tail_inline (self, node);
   sst_writer_print (self, "%1$s = true) {\nif (%1$s) {\n", again);
-  write_loop_test (self, node->condition);
+  write_loop_test (self, node->condition, fork);
+  sst_writer_flush (self);
   sst_writer_print (self, "}\n");
   write_loop_body (self, node);
   sst_writer_print (self, "}\n");
@@ -194,6 +257,7 @@ write_do (SstWriter *self, const SstNode *node)
 static void
 record_leave (SstWriter *self)
 {
+  sst_fork_leave_function (self);
   sst_writer_record_event (self, g_str_equal (self->function->name, "main") ? SST_EVENT_END : SST_EVENT_LEAVE,
                            0);
   if (self->copy_depth == 0)
@@ -204,16 +268,20 @@ static void
 write_return (SstWriter *self, const SstNode *node)
 {
   const SstFunction *function = self->function;
+  g_auto (SstChecks) checks = { 0 };
   const char *value = "";
 
-  if (node->child == NULL || node->height == 0)
+  sst_checks_begin (&checks, self, node);
+  if (node->child == NULL || (node->height == 0 && !sst_checks_change_text (&checks)))
     {
+      sst_checks_record (&checks);
       record_leave (self);
       sst_writer_copy (self, node);
       return;
     }
 
-  sst_writer_prepare (self, node->child);
+  if (node->height > 0)
+    sst_writer_prepare (self, node->child);
   if (function->type->base != SST_BASE_VOID)
     {
       value = sst_writer_add_temporary (self, function->type, function->precision);
@@ -223,6 +291,7 @@ write_return (SstWriter *self, const SstNode *node)
     sst_writer_print (self, "(");
   sst_write_expression (self, node->child);
   sst_writer_print (self, ");\n");
+  sst_checks_record (&checks);
   record_leave (self);
   sst_writer_print (self, "return %s;\n", value);
 }
@@ -246,6 +315,21 @@ write_simple (SstWriter *self, const SstNode *node)
     }
 }
 
+static void
+write_fork (SstWriter *self, const SstNode *node)
+{
+  SstFork fork = sst_fork_begin (self, node);
+
+  if (node->kind == SST_NODE_IF || node->kind == SST_NODE_SWITCH)
+    write_choice (self, node, &fork);
+  else
+    {
+      (node->kind == SST_NODE_DO ? write_do : write_loop) (self, node, &fork);
+      sst_writer_record_event (self, SST_EVENT_AFTER_LOOP, 0);
+    }
+  sst_fork_end (&fork, self, node);
+}
+
 /* Locals have names of their own, but a precision statement still needs its block. */
 static void
 write_statement (SstWriter *self, const SstNode *node)
@@ -260,12 +344,9 @@ write_statement (SstWriter *self, const SstNode *node)
       break;
     case SST_NODE_IF:
     case SST_NODE_SWITCH:
-      write_choice (self, node);
-      break;
     case SST_NODE_LOOP:
     case SST_NODE_DO:
-      (node->kind == SST_NODE_DO ? write_do : write_loop) (self, node);
-      sst_writer_record_event (self, SST_EVENT_AFTER_LOOP, 0);
+      write_fork (self, node);
       break;
     case SST_NODE_LABEL:
       sst_writer_flush (self);
@@ -288,6 +369,7 @@ write_body (SstWriter *self, const SstNode *node)
   sst_writer_print (self, "{\n");
   if (is_main)
     sst_write_prologue (self);
+  sst_fork_enter_function (self);
 
   sst_writer_record_step (self, is_main ? SST_EVENT_ENTER_MAIN : SST_EVENT_ENTER, node->first, node->scope,
                           node->scope);
@@ -331,4 +413,6 @@ sst_write_function (SstWriter *self, const SstNode *node, const char *copy_name)
   self->declare_at = outer.declare_at;
   self->function = outer.function;
   self->copy_depth = outer.copy_depth;
+  self->may_be_apart = outer.may_be_apart;
+  self->loop_derives = outer.loop_derives;
 }

@@ -6,8 +6,7 @@
 
 G_BEGIN_DECLS
 
-/* Of one value that is recorded. The rest of it has no value in the trace. */
-#define SST_MAX_VALUE_WORDS 4096
+typedef struct _SstChecks SstChecks;
 
 /* Writes the instrumented text and its layout together. */
 typedef struct
@@ -31,6 +30,10 @@ typedef struct
   guint n_copies, n_copied_tokens;
   const SstToken *redirected; /* The name in a call that is about to be written. */
   const char *copy_name;      /* What it is to call instead. */
+
+  SstChecks *checks;     /* Of the expression that is being written. */
+  gboolean may_be_apart; /* The pixels of a quad may have taken different branches. */
+  gboolean loop_derives; /* The innermost loop or switch takes a derivative. */
 
   SstChunkRow chunk; /* The open one, if it has events. */
   guint n_filled;    /* Words of its next record. */
@@ -66,6 +69,8 @@ const SstType *sst_writer_get_type (SstWriter *self, const SstVariable *variable
 
 void sst_writer_print (SstWriter *self, const char *format, ...) G_GNUC_PRINTF (2, 3);
 void sst_writer_copy (SstWriter *self, const SstNode *node);
+/* What that would write. */
+const char *sst_writer_format_node (SstWriter *self, const SstNode *node);
 /* The text of a declaration without its semicolon. */
 const char *sst_writer_format_declaration (SstWriter *self,
                                            const SstType *type,
@@ -74,6 +79,8 @@ const char *sst_writer_format_declaration (SstWriter *self,
 const char *sst_writer_add_temporary (SstWriter *self, const SstType *type, SstPrecision precision);
 
 void sst_writer_record_event (SstWriter *self, SstEventKind kind, guint32 subject);
+/* `words` has the text of each of its words, as an int. */
+void sst_writer_record_words (SstWriter *self, const SstEventRow *event, const char *const *words);
 void sst_writer_record_step (SstWriter *self,
                              SstEventKind kind,
                              const SstToken *place,

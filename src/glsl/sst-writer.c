@@ -103,8 +103,10 @@ sst_writer_add_variable (SstWriter *self, const SstVariable *variable)
         .precision = next->qualifiers.precision,
         .scope = get_scope (next),
         .previous = find_number (self->variables, next->previous),
+        .is_inout = next->is_global && next->qualifiers.flags & SST_QUALIFIER_IN,
       };
 
+      row.api_name = sst_writer_add_string (self, next->block != NULL ? next->block : next->name);
       row.type = add_type (self, sst_writer_get_type (self, next));
       keep_number (self->variables, next, sst_layout_add (self->layout, SST_TABLE_VARIABLES, &row));
     }
@@ -125,6 +127,15 @@ void
 sst_writer_copy (SstWriter *self, const SstNode *node)
 {
   sst_translate_write_tokens (node->first, node->last + 1, self->out);
+}
+
+const char *
+sst_writer_format_node (SstWriter *self, const SstNode *node)
+{
+  g_autoptr (GString) text = g_string_new (NULL);
+
+  sst_translate_write_tokens (node->first, node->last + 1, text);
+  return sst_pool_intern (self->code->pool, text->str);
 }
 
 const char *
@@ -273,8 +284,16 @@ sst_writer_flush (SstWriter *self)
 void
 sst_writer_record_event (SstWriter *self, SstEventKind kind, guint32 subject)
 {
+  sst_writer_record_words (self, &(SstEventRow){ kind, subject }, NULL);
+}
+
+void
+sst_writer_record_words (SstWriter *self, const SstEventRow *event, const char *const *words)
+{
   open_chunk (self);
-  sst_layout_add (self->layout, SST_TABLE_EVENTS, &(SstEventRow){ kind, subject });
+  for (guint i = 0; words != NULL && i < event->n_words; i++)
+    put (self, words[i], 1);
+  sst_layout_add (self->layout, SST_TABLE_EVENTS, event);
 }
 
 void

@@ -1,6 +1,8 @@
 /* Traces each program in traces/ and compares the result with the .trace file beside it. Given a program's
  * file, it prints that trace instead. */
 
+#include <stdio.h>
+
 #include "sst-rig.h"
 
 static void
@@ -45,7 +47,8 @@ describe (SstTrace *trace, const char *source)
 {
   g_auto (GStrv) lines = g_strsplit (source, "\n", -1);
   GString *text = g_string_new (NULL);
-  guint emit = 0;
+  guint emit = 0, n_hazards;
+  const SstHazard *hazards = sst_trace_get_hazards (trace, &n_hazards);
 
   append_values (text, "in", sst_trace_dup_inputs (trace));
   append_values (text, "uniform", sst_trace_dup_uniforms (trace));
@@ -65,6 +68,9 @@ describe (SstTrace *trace, const char *source)
           append_values (text, heading, sst_trace_dup_variables (trace, i, TRUE, 0, SST_SCOPE_OUTPUTS));
         }
     }
+  for (guint i = 0; i < n_hazards; i++)
+    g_string_append_printf (text, "undefined %u:%u %s (%u): %s\n", hazards[i].line, hazards[i].column,
+                            hazards[i].kind, hazards[i].count, hazards[i].message);
   append_values (text, "out", sst_trace_dup_outputs (trace));
   g_string_append (text, sst_trace_is_discarded (trace) ? "discarded\n" : "");
   g_string_append (text, sst_trace_is_truncated (trace) ? "truncated\n" : "");
@@ -120,7 +126,7 @@ main (int argc, char **argv)
     {
       g_autofree char *text = trace_file (argv[1]);
 
-      g_print ("%s", text);
+      fputs (text, stdout);
       return 0;
     }
 

@@ -1,5 +1,6 @@
-/* Answers run.py's questions about session files. It does what "shaderstep-cli verify" and "trace" do, through the
- * same model, but keeps one worker for all of them: starting the driver costs more than most tests.
+/* Answers run.py's questions about session files. It does what "shaderstep-cli verify" and "trace" do,
+ * through the same model, but keeps one worker for all of them: starting the driver costs more than most
+ * tests.
  *
  * Each line of standard input is a request, and each answer is a JSON document followed by an empty line.
  *
@@ -62,7 +63,8 @@ add_frame (SstJson *json, const SstFrame *frame)
       sst_json_begin_array (json, NULL);
       for (SstStage stage = 0; stage < SST_N_STAGES; stage++)
         {
-          g_autoptr (GPtrArray) shaders = sst_frame_list_shaders (frame, sst_frame_get_action (frame, i), stage);
+          g_autoptr (GPtrArray) shaders =
+              sst_frame_list_shaders (frame, sst_frame_get_action (frame, i), stage);
 
           if (shaders->len > 0)
             sst_json_add_string (json, NULL, sst_stage_get_name (stage));
@@ -103,22 +105,31 @@ add_trace (SstJson *json, SstTrace *trace)
   g_autoptr (GPtrArray) uniforms = sst_trace_dup_uniforms (trace);
   g_autoptr (GPtrArray) outputs = sst_trace_dup_outputs (trace);
   g_autoptr (SstValue) result = NULL;
+  guint n_hazards;
+  const SstHazard *hazards = sst_trace_get_hazards (trace, &n_hazards);
 
   for (guint step = 0; step < sst_trace_get_n_steps (trace); step++)
     for (guint i = 0; i < sst_trace_get_step (trace, step).n_writes; i++)
       {
         g_autoptr (SstValue) value = sst_trace_dup_write (trace, step, i);
 
-        if (result == NULL && g_str_equal (sst_value_get_name (value), "result"))
-          result = g_steal_pointer (&value);
+        if (!g_str_equal (sst_value_get_name (value), "result"))
+          continue;
+        g_clear_pointer (&result, sst_value_unref);
+        result = g_steal_pointer (&value);
       }
 
   sst_json_add_int (json, "action", info->action);
   sst_json_add_boolean (json, "discarded", sst_trace_is_discarded (trace));
   if (info->match == SST_MATCH_NONE)
-    sst_json_add_string (json, "unverified", info->unverified_because != NULL ? info->unverified_because : "");
+    sst_json_add_string (json, "unverified",
+                         info->unverified_because != NULL ? info->unverified_because : "");
   sst_json_add_values (json, "uniforms", uniforms);
   sst_json_add_values (json, "outputs", outputs);
+  sst_json_begin_array (json, "undefined");
+  for (guint i = 0; i < n_hazards; i++)
+    sst_json_add_string (json, NULL, hazards[i].kind);
+  sst_json_end_array (json);
   if (result != NULL)
     sst_json_add_value (json, "result", result);
 }
@@ -130,7 +141,8 @@ trace (SstJson *json, SstSession *session, const char *request, GError **error)
   g_autoptr (GAsyncResult) result = NULL;
   SstWhere where = SST_WHERE_INIT (0);
 
-  g_assert_true (session != NULL && g_strv_length (words) == 4 && sst_stage_from_name (words[0], &where.stage));
+  g_assert_true (session != NULL && g_strv_length (words) == 4 &&
+                 sst_stage_from_name (words[0], &where.stage));
   where.action = g_ascii_strtoll (words[1], NULL, 10);
   where.x = g_ascii_strtoll (words[2], NULL, 10);
   where.y = g_ascii_strtoll (words[3], NULL, 10);
@@ -164,7 +176,8 @@ main (void)
         trace (&json, session, line + strlen ("trace "), &error);
 
       if (error != NULL)
-        sst_json_add_string (&json, g_error_matches (error, SST_ERROR, SST_ERROR_NOTHING) ? "nothing" : "error",
+        sst_json_add_string (&json,
+                             g_error_matches (error, SST_ERROR, SST_ERROR_NOTHING) ? "nothing" : "error",
                              error->message);
       sst_json_end_object (&json);
       putchar ('\n');
