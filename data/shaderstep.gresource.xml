@@ -9,11 +9,14 @@
     <file>ui/sst-draws-panel.ui</file>
     <file>ui/sst-image-panel.ui</file>
     <file>ui/sst-launch-dialog.ui</file>
+    <file>ui/sst-history-panel.ui</file>
+    <file>ui/sst-mesh-panel.ui</file>
     <file>ui/sst-output-panel.ui</file>
     <file>ui/sst-problems-panel.ui</file>
     <file>ui/sst-source-panel.ui</file>
     <file>ui/sst-stack-panel.ui</file>
     <file>ui/sst-step-panel.ui</file>
+    <file>ui/sst-table.ui</file>
     <file>ui/sst-variable-row.ui</file>
     <file>ui/sst-variables-panel.ui</file>
     <file>ui/sst-wait-dialog.ui</file>

@@ -108,6 +108,20 @@ sst_list_scroll_to (GtkWidget *list, guint position)
   gtk_widget_add_tick_callback (list, scroll_when_laid_out, NULL, NULL);
 }
 
+GCancellable *
+sst_renew_cancellable (GCancellable **slot)
+{
+  g_cancellable_cancel (*slot);
+  g_clear_object (slot);
+  return *slot = g_cancellable_new ();
+}
+
+gboolean
+sst_request_is_superseded (GAsyncResult *result)
+{
+  return g_cancellable_is_cancelled (g_task_get_cancellable (G_TASK (result)));
+}
+
 void
 sst_widget_set_css_class (gpointer widget, const char *name, gboolean wanted)
 {

@@ -30,6 +30,11 @@ gboolean sst_panel_is_updating (gpointer self);
 /* Scrolls a row of a GtkListView or GtkColumnView into sight, once the list has been laid out. */
 void sst_list_scroll_to (GtkWidget *list, guint position);
 
+/* Cancels the request that `slot` stands for, and lends a cancellable for the next. */
+GCancellable *sst_renew_cancellable (GCancellable **slot);
+/* Whether that has happened to a request, unlike one that the user has interrupted. */
+gboolean sst_request_is_superseded (GAsyncResult *result);
+
 void sst_widget_set_css_class (gpointer widget, const char *name, gboolean wanted);
 
 G_END_DECLS

@@ -11,6 +11,8 @@ typedef enum
   KIND_CANCEL,
   KIND_SELECT,
   KIND_PICK,
+  KIND_PAGE, /* Shows the bottom page whose widget has the command's name. */
+  KIND_BACK,
 } Kind;
 
 typedef struct
@@ -43,6 +45,9 @@ static const Command commands[] = {
   { "step-back", "<Control>F11", KIND_MOVE, .what = SST_MOVE_BACK },
   { "step-to-start", "<Alt>Home", KIND_MOVE, .what = SST_MOVE_TO_START },
   { "step-to-end", "<Alt>End", KIND_MOVE, .what = SST_MOVE_TO_END },
+  { "show-history", "<Control>h", KIND_PAGE },
+  { "show-mesh", "<Control>m", KIND_PAGE },
+  { "go-back", "<Alt>Left", KIND_BACK },
   { "select", NULL, KIND_SELECT },
   { "pick", NULL, KIND_PICK },
 };
@@ -69,12 +74,29 @@ is_enabled (SstWindow *self, const Command *command)
       return scene->session != NULL && !self->saving;
     case KIND_CANCEL:
       return sst_debugger_get_busy (self->debugger) && !self->saving;
+    case KIND_BACK:
+      return scene->trail->len > 0;
+    case KIND_PAGE:
     case KIND_SELECT:
     case KIND_PICK:
       return scene->session != NULL;
     case KIND_ALWAYS:
     default:
       return TRUE;
+    }
+}
+
+static void
+show_page (SstWindow *self, const char *name)
+{
+  for (int i = 0; i < gtk_notebook_get_n_pages (self->bottom_tabs); i++)
+    {
+      GtkWidget *page = gtk_notebook_get_nth_page (self->bottom_tabs, i);
+
+      if (!g_str_equal (gtk_widget_get_name (page), name))
+        continue;
+      gtk_notebook_set_current_page (self->bottom_tabs, i);
+      gtk_widget_child_focus (page, GTK_DIR_TAB_FORWARD);
     }
 }
 
@@ -87,6 +109,10 @@ on_activate (GSimpleAction *action, GVariant *parameter, SstWindow *self)
     sst_workspace_control (self->workspace, command->what);
   else if (command->kind == KIND_MOVE)
     sst_cursor_move (sst_window_get_scene (self)->cursor, command->what);
+  else if (command->kind == KIND_PAGE)
+    show_page (self, command->name);
+  else if (command->kind == KIND_BACK)
+    sst_workspace_go_back (self->workspace);
   else if (command->kind == KIND_SELECT)
     sst_workspace_select (self->workspace, g_variant_get_int32 (parameter));
   else if (command->kind == KIND_PICK)

@@ -18,6 +18,7 @@ struct _SstWorkspace
   guint hop_timer; /* From Next Call or Next Draw until the program pauses again. */
   /* Requests that have yet to finish. They do so in order, and only the last one's answer counts. */
   guint n_traces, n_locates;
+  gboolean restores; /* The user has gone back in this session. */
 };
 
 G_DEFINE_FINAL_TYPE (SstWorkspace, sst_workspace, G_TYPE_OBJECT)
@@ -159,7 +160,8 @@ follow_cursor (SstWorkspace *self)
   scene->trace = sst_trace_get_info (sst_cursor_get_trace (scene->cursor));
   set_where (self, sst_session_get_where (scene->session));
   /* A reopened session comes back with the vertex that was traced in it. */
-  if (scene->where->stage == SST_STAGE_VERTEX && !scene->picks_vertices)
+  if (scene->where->stage == SST_STAGE_VERTEX && !scene->picks_vertices && self->n_traces == 0 &&
+      !self->restores)
     {
       scene->picks_vertices = TRUE;
       changes |= locate_vertices (self, scene->where->instance);
@@ -203,7 +205,8 @@ follow_session (SstWorkspace *self)
   g_signal_group_set_target (self->session_signals, scene->session);
   scene->frame = scene->session != NULL ? sst_session_get_frame (scene->session) : NULL;
   scene->trace = NULL;
-  scene->tracing = scene->picks_vertices = FALSE;
+  scene->tracing = scene->picks_vertices = self->restores = FALSE;
+  g_ptr_array_set_size (scene->trail, 0);
   set_where (self, NULL);
   follow_selection (self);
   follow_cursor (self);
@@ -292,14 +295,42 @@ on_traced (GObject *source, GAsyncResult *result, gpointer data)
   announce (self, changes);
 }
 
-static void
-trace (SstWorkspace *self, const SstWhere *where)
+void
+sst_workspace_trace (SstWorkspace *self, const SstWhere *where)
 {
   set_where (self, where);
   self->scene.tracing = TRUE;
   self->n_traces++;
   sst_session_trace_async (self->scene.session, where, on_traced, g_object_ref (self));
   announce (self, SST_CHANGE_REQUEST);
+}
+
+void
+sst_workspace_leave_mark (SstWorkspace *self)
+{
+  GVariantDict place;
+
+  g_variant_dict_init (&place, NULL);
+  sst_session_write_place (self->scene.session, &place);
+  g_ptr_array_add (self->scene.trail, g_variant_ref_sink (g_variant_dict_end (&place)));
+}
+
+void
+sst_workspace_visit (SstWorkspace *self, const SstWhere *where)
+{
+  sst_workspace_leave_mark (self);
+  sst_workspace_select (self, where->action);
+  sst_workspace_trace (self, where);
+}
+
+void
+sst_workspace_go_back (SstWorkspace *self)
+{
+  g_autoptr (GVariant) place = g_ptr_array_steal_index (self->scene.trail, self->scene.trail->len - 1);
+
+  self->restores = TRUE;
+  sst_session_restore_place (self->scene.session, place);
+  announce (self, SST_CHANGE_STATUS);
 }
 
 void
@@ -310,7 +341,7 @@ sst_workspace_trace_vertex (SstWorkspace *self, guint vertex, guint instance)
   where.action = self->scene.selected;
   where.vertex = vertex;
   where.instance = instance;
-  trace (self, &where);
+  sst_workspace_trace (self, &where);
   if (instance != self->scene.instance)
     announce (self, locate_vertices (self, instance));
 }
@@ -344,7 +375,7 @@ sst_workspace_pick (SstWorkspace *self, guint x, guint y)
     {
       SstWhere where = sst_session_locate_pixel (self->scene.session, x, y);
 
-      trace (self, &where);
+      sst_workspace_trace (self, &where);
     }
   else if (self->scene.vertices != NULL)
     pick_vertex (self, x + 0.5f, y + 0.5f);
@@ -419,6 +450,7 @@ sst_workspace_finalize (GObject *object)
   g_clear_pointer (&scene->vertices, g_bytes_unref);
   g_clear_pointer (&scene->diagnostics, g_ptr_array_unref);
   g_ptr_array_unref (scene->shaders);
+  g_ptr_array_unref (scene->trail);
   set_where (self, NULL);
   g_free (scene->image_error);
   g_clear_handle_id (&self->hop_timer, g_source_remove);
@@ -447,6 +479,7 @@ sst_workspace_init (SstWorkspace *self)
 
   self->scene.debugger = sst_debugger_new ();
   self->scene.shaders = g_ptr_array_new ();
+  self->scene.trail = g_ptr_array_new_with_free_func ((GDestroyNotify) g_variant_unref);
   self->scene.selected = self->scene.shown = SST_WHOLE_FRAME;
   self->session_signals = g_signal_group_new (SST_TYPE_SESSION);
   self->cursor_signals = g_signal_group_new (SST_TYPE_CURSOR);

@@ -31,7 +31,7 @@ typedef enum
   SST_CHANGE_ALL = (1 << 13) - 1,
 } SstChanges;
 
-/* Every pointer but `debugger` and `shaders` may be NULL. */
+/* Every pointer but `debugger`, `trail` and `shaders` may be NULL. */
 typedef struct
 {
   SstDebugger *debugger;
@@ -50,6 +50,7 @@ typedef struct
   char *trace_error;
   SstCursor *cursor;
   const SstTraceInfo *trace;
+  GPtrArray *trail; /* The places that Go Back leads to, the latest last. */
 
   int shown;                     /* The action last selected or stepped in, or SST_WHOLE_FRAME. */
   GPtrArray *shaders;            /* Its SstShaders, in pipeline order. */
@@ -65,6 +66,12 @@ const SstScene *sst_workspace_get_scene (SstWorkspace *self);
 
 void sst_workspace_control (SstWorkspace *self, SstControl control);
 void sst_workspace_select (SstWorkspace *self, int action);
+
+void sst_workspace_trace (SstWorkspace *self, const SstWhere *where);
+/* The same, after adding the present place to the trail and selecting the invocation's action. */
+void sst_workspace_visit (SstWorkspace *self, const SstWhere *where);
+void sst_workspace_leave_mark (SstWorkspace *self);
+void sst_workspace_go_back (SstWorkspace *self);
 
 /* Traces the pixel of the image on show, or the vertex nearest to it. */
 void sst_workspace_pick (SstWorkspace *self, guint x, guint y);

@@ -10,6 +10,7 @@ debugger_sources = files(
   'sst-describe.c',
   'sst-diagnose.c',
   'sst-draw-tree.c',
+  'sst-geometry.c',
   'sst-history-request.c',
   'sst-inspector.c',
   'sst-launch.c',
@@ -32,6 +33,7 @@ debugger_sources = files(
   'sst-thumbnails.c',
   'sst-trace-index.c',
   'sst-variable-item.c',
+  'sst-wireframe.c',
   'sst-worker-process.c',
   'sst-worker.c',
 )

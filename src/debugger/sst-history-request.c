@@ -67,6 +67,18 @@ sst_history_locate (const SstHistory *self, const SstFrame *frame, const SstEven
   return event->vertex >= 0 && has_stage (frame, action, SST_STAGE_VERTEX);
 }
 
+SstWhere
+sst_trace_locate (const SstTraceInfo *info)
+{
+  return (SstWhere){ SST_STAGE_FRAGMENT,
+                     info->action,
+                     .x = info->pixel[0],
+                     .y = info->pixel[1],
+                     .primitive = SST_WHERE_ANY,
+                     .sample = info->sample,
+                     .invocation = info->invocation[0] + 1 };
+}
+
 const char *
 sst_describe_result (SstResult result)
 {

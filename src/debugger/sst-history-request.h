@@ -18,6 +18,9 @@ SstHistory *sst_session_read_history_finish (GAsyncResult *result, GError **erro
 gboolean
 sst_history_locate (const SstHistory *self, const SstFrame *frame, const SstEvent *event, SstWhere *where);
 
+/* The very fragment that a trace is of. */
+SstWhere sst_trace_locate (const SstTraceInfo *info);
+
 /* Wording that the window and the command line share. */
 const char *sst_describe_result (SstResult result);
 /* "glDrawArrays, primitive 2, instance 1" */

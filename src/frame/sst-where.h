@@ -22,8 +22,8 @@ typedef struct
   int sample;     /* Fragment: may be SST_WHERE_ANY. */
   guint vertex;   /* Vertex: its place among those that the draw submits. */
   guint instance; /* Vertex, tessellation and geometry. */
-  /* Tessellation control and geometry: gl_InvocationID. Evaluation: counts the points. Fragment: counts those
-   * that the other fields leave, from 1; with 0, the one that wrote last is meant. */
+  /* Tessellation control and geometry: gl_InvocationID. Evaluation: counts the points. Fragment: counts the
+   * draw's at the pixel or sample, from 1; with 0, the one that wrote last is meant. */
   guint invocation;
 } SstWhere;
 

@@ -49,7 +49,8 @@ typedef struct
   int vertex;
   int instance;
   int primitive;
-  int invocation[3]; /* gl_GlobalInvocationID, or gl_InvocationID in the first. */
+  int invocation[3]; /* gl_GlobalInvocationID; or in the first, gl_InvocationID or a fragment's place at its
+                        pixel. */
   SstMatch match;    /* The trace is verified unless this is SST_MATCH_NONE. */
   char *unverified_because;
   GPtrArray *notes; /* Sentences for the user. */

@@ -21,7 +21,7 @@ sst_value_new (SstPool *pool, const char *name, const SstType *type, SstPrecisio
   gsize name_size = strlen (name) + 1;
   SstValue *self = g_atomic_rc_box_alloc0 (sizeof *self + type->n_words * (sizeof (guint32) + 1) + name_size);
 
-  self->pool = sst_pool_ref (pool);
+  self->pool = pool != NULL ? sst_pool_ref (pool) : NULL;
   self->type = type;
   self->precision = precision;
   self->known = (guint8 *) (self->words + type->n_words);
@@ -61,6 +61,15 @@ sst_value_set_words (SstValue *self, guint offset, const guint32 *words, guint n
 }
 
 SstValue *
+sst_value_new_numeric (const char *name, const SstType *type, const guint32 *words)
+{
+  SstValue *self = sst_value_new (NULL, name, type, SST_PRECISION_NONE);
+
+  sst_value_set_words (self, 0, words, type->n_words);
+  return self;
+}
+
+SstValue *
 sst_value_ref (SstValue *self)
 {
   return g_atomic_rc_box_acquire (self);
@@ -69,7 +78,7 @@ sst_value_ref (SstValue *self)
 static void
 clear (gpointer data)
 {
-  sst_pool_unref (((SstValue *) data)->pool);
+  g_clear_pointer (&((SstValue *) data)->pool, sst_pool_unref);
 }
 
 void

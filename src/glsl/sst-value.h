@@ -7,6 +7,8 @@ G_BEGIN_DECLS
 /* A named, typed value that never changes. It keeps its type alive, so it may outlive its trace. */
 typedef struct _SstValue SstValue;
 
+/* `type` is one of sst_type_get_numeric (). */
+SstValue *sst_value_new_numeric (const char *name, const SstType *type, const guint32 *words);
 SstValue *sst_value_ref (SstValue *self);
 void sst_value_unref (SstValue *self);
 

@@ -6,6 +6,7 @@ replay_sources = files(
   'sst-inspect-buffers.c',
   'sst-inspect-picture.c',
   'sst-link.c',
+  'sst-mesh-reader.c',
   'sst-pixel-history.c',
   'sst-replay-ops.c',
   'sst-replay-resources.c',

@@ -40,6 +40,20 @@
       <arg name="links" type="u" direction="out"/>
     </method>
 
+    <!-- A draw's vertices before or after a stage: see sst_tracer_read_mesh (). -->
+    <method name="Mesh">
+      <annotation name="org.gtk.GDBus.C.UnixFD" value="true"/>
+      <arg name="where" type="v" direction="in"/>
+      <arg name="inputs" type="b" direction="in"/>
+      <arg name="mesh" type="h" direction="out"/>
+    </method>
+
+    <!-- The invocation that made a vertex of such a mesh. Both are SstWheres. -->
+    <method name="FindMaker">
+      <arg name="vertex" type="v" direction="in"/>
+      <arg name="maker" type="v" direction="out"/>
+    </method>
+
     <!-- The SstHistory of the pixel that an SstWhere names. -->
     <method name="History">
       <annotation name="org.gtk.GDBus.C.UnixFD" value="true"/>

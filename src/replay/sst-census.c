@@ -36,6 +36,22 @@ struct _SstCensus
   gboolean complete;
 };
 
+guint
+sst_tally_find_fullest (const SstTally *self)
+{
+  guint fullest = 0;
+
+  for (guint s = 0; s < SST_MAX_SAMPLES; s++)
+    fullest = self->n[s] > self->n[fullest] ? s : fullest;
+  return fullest;
+}
+
+guint
+sst_tally_get_most (const SstTally *self)
+{
+  return self->n[sst_tally_find_fullest (self)];
+}
+
 static gboolean
 bind_bare (SstTracer *self, const SstAction *action, guint x, guint y, gboolean culls, GError **error)
 {
@@ -149,16 +165,13 @@ widen (SstCensus *self, const Piece *piece, Count what)
 static gboolean
 is_full (const SstTally *tally)
 {
-  for (guint s = 0; s < SST_MAX_SAMPLES; s++)
-    if (tally->n[s] >= SST_MAX_COUNT)
-      return TRUE;
-  return FALSE;
+  return sst_tally_get_most (tally) >= SST_MAX_COUNT;
 }
 
 static gboolean
 is_empty (const SstTally *tally)
 {
-  return memcmp (tally, &(SstTally){ 0 }, sizeof *tally) == 0;
+  return sst_tally_get_most (tally) == 0;
 }
 
 static void

@@ -17,6 +17,10 @@ typedef struct
   guint n[SST_MAX_SAMPLES];
 } SstTally;
 
+/* The sample at which there are the most, and how many. */
+guint sst_tally_find_fullest (const SstTally *self);
+guint sst_tally_get_most (const SstTally *self);
+
 /* One primitive of one instance, and its fragments: several, if a shader makes more primitives of it. */
 typedef struct
 {

@@ -41,6 +41,14 @@ sst_link_free (SstLink *link)
   g_free (link);
 }
 
+static const SstResource *
+get_program (const SstFrame *frame, guint32 program)
+{
+  static const SstResource empty;
+
+  return program != 0 ? sst_frame_get_resource (frame, program) : &empty;
+}
+
 static char *
 rename_identifiers (const char *name, GHashTable *renames)
 {
@@ -94,8 +102,8 @@ attach_shaders (SstLink *link, const SstLinkOptions *options, GError **error)
 {
   const SstFrame *frame = link->replay->frame;
   guint count;
-  const guint32 *indices = sst_frame_get_array (
-      frame, sst_frame_get_resource (frame, link->resource)->shaders, sizeof *indices, &count);
+  const guint32 *indices =
+      sst_frame_get_array (frame, get_program (frame, link->resource)->shaders, sizeof *indices, &count);
 
   for (guint i = 0; i < count; i++)
     {
@@ -149,7 +157,7 @@ find_location (SstLink *link, const SstVariable *variable, const char *name)
 SstLink *
 sst_replay_link (SstReplay *self, guint32 program, const SstLinkOptions *options, GError **error)
 {
-  const SstResource *resource = sst_frame_get_resource (self->frame, program);
+  const SstResource *resource = get_program (self->frame, program);
   g_autoptr (GPtrArray) names = g_ptr_array_new_with_free_func (g_free);
   g_autoptr (SstLink) link = g_new0 (SstLink, 1);
   int linked = FALSE;

@@ -221,23 +221,6 @@ run_fragment (Job *job, const SstHit *hit, guint number, gboolean is_alone, SstE
   return TRUE;
 }
 
-/* The sample at which there are the most. */
-static guint
-find_fullest (const SstTally *tally)
-{
-  guint fullest = 0;
-
-  for (guint s = 0; s < SST_MAX_SAMPLES; s++)
-    fullest = tally->n[s] > tally->n[fullest] ? s : fullest;
-  return fullest;
-}
-
-static guint
-get_most (const SstTally *tally)
-{
-  return tally->n[find_fullest (tally)];
-}
-
 static SstEvent
 begin_event (Job *job)
 {
@@ -257,8 +240,10 @@ end_event (Job *job, SstEvent *event, const Pixel *before)
 static gboolean
 add_hit (Job *job, SstCensus *census, const SstHit *hit, GError **error)
 {
-  guint n_shaded = get_most (&hit->shaded), n_kept = MAX (get_most (&hit->kept), n_shaded);
-  guint n_covered = MAX (get_most (&hit->covered), n_kept), corners[SST_MAX_CORNERS] = { G_MAXUINT };
+  guint n_shaded = sst_tally_get_most (&hit->shaded),
+        n_kept = MAX (sst_tally_get_most (&hit->kept), n_shaded);
+  guint n_covered = MAX (sst_tally_get_most (&hit->covered), n_kept),
+        corners[SST_MAX_CORNERS] = { G_MAXUINT };
   gboolean is_alone =
       sst_census_get_hits (census)->len == 1 && n_shaded == 1 && sst_census_is_complete (census);
 
@@ -272,7 +257,7 @@ add_hit (Job *job, SstCensus *census, const SstHit *hit, GError **error)
       event.primitive = hit->primitive;
       event.instance = hit->instance;
       event.vertex = corners[0];
-      event.sample = find_fullest (&hit->covered);
+      event.sample = sst_tally_find_fullest (&hit->covered);
       event.result = left > n_kept           ? SST_RESULT_CULLED
                      : job->touch->scissored ? SST_RESULT_SCISSORED
                                              : SST_RESULT_DISCARDED;

@@ -47,7 +47,8 @@ typedef struct
   guint dropped_stages;
 } SstLinkOptions;
 
-/* The caller frees the link before the replay. A failure is SST_ERROR_SHADER, with the driver's log. */
+/* The caller frees the link before the replay. A failure is SST_ERROR_SHADER, with the driver's log. Program
+ * 0 has only the options' texts. */
 SstLink *sst_replay_link (SstReplay *self, guint32 program, const SstLinkOptions *options, GError **error);
 guint sst_link_get_name (const SstLink *link);
 void sst_link_free (SstLink *link);

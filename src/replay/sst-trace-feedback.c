@@ -66,6 +66,7 @@ typedef struct
   SstLink *link;
   gsize stride;
   SstFeedback *result;
+  gboolean is_fixed;
 } Pass;
 
 static gboolean
@@ -77,6 +78,9 @@ run_into (Pass *pass, guint buffer, gsize size, GError **error)
 
   if (!sst_tracer_bind (pass->tracer, pass->link, pass->stage, error))
     return FALSE;
+  /* It stands in for the fixed pipeline. */
+  if (pass->is_fixed)
+    glUseProgram (sst_link_get_name (pass->link));
   if (pass->tracer->features->api == SST_API_COMPAT)
     glClampColor (GL_CLAMP_VERTEX_COLOR, GL_FALSE);
   glBindBufferBase (GL_TRANSFORM_FEEDBACK_BUFFER, 0, buffer);
@@ -124,18 +128,26 @@ run_pass (Pass *pass, GError **error)
   return done ? g_steal_pointer (&data) : NULL;
 }
 
+static const SstType *
+get_leaf_type (const SstLeaf *leaf)
+{
+  if (leaf->value != NULL)
+    return sst_value_get_type (leaf->value);
+  return leaf->type != NULL ? leaf->type : sst_type_get_numeric (SST_BASE_FLOAT, 1, 4);
+}
+
 static gsize
 get_leaf_size (const SstLeaf *leaf)
 {
-  return (leaf->value != NULL ? sst_value_get_type (leaf->value)->n_words : 4) * sizeof (guint32);
+  return get_leaf_type (leaf)->n_words * sizeof (guint32);
 }
 
 static gboolean
 is_wide (const SstLeaf *leaf)
 {
-  const SstType *type = leaf->value != NULL ? sst_value_get_type (leaf->value) : NULL;
+  const SstType *type = get_leaf_type (leaf);
 
-  return type != NULL && type->n_words > type->rows * type->columns;
+  return type->n_words > type->rows * type->columns;
 }
 
 /* Picks outputs that have not been read yet. 64-bit ones go apart from the rest, so that they stay aligned.
@@ -190,7 +202,8 @@ sst_tracer_read_feedback (SstTracer *self,
                           GError **error)
 {
   g_autoptr (SstFeedback) result = g_new0 (SstFeedback, 1);
-  Pass pass = { self, stage, draw, .result = result };
+  Pass pass = { self, stage, draw, .result = result,
+                .is_fixed = !sst_tracer_has_stage (self, action, stage) };
   guint mode = draw != NULL ? draw->mode : action->draw.mode;
 
   if (action->op == SST_OP_EVAL_MESH)

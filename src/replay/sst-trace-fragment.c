@@ -288,12 +288,30 @@ find_sample_writer (Job *job, guint sample, guint n_failed, const SstSample *wri
 }
 
 static gboolean
+covers_sample (Job *job, guint place)
+{
+  return job->where->sample == SST_WHERE_ANY || job->coverage[place] & 1u << job->where->sample;
+}
+
+/* The fragment's number among the draw's at the pixel or sample, from 1. */
+static guint
+get_rank (Job *job, guint place)
+{
+  guint rank = 0;
+
+  for (guint i = 0; i <= place; i++)
+    rank += covers_sample (job, i);
+  return rank;
+}
+
+static gboolean
 is_wanted (Job *job, guint place)
 {
   SstInvocation id = get_slot (job, place).invocation;
 
   return (job->where->primitive == SST_WHERE_ANY || id.id[ID_PRIMITIVE] == job->where->primitive) &&
-         (job->where->sample == SST_WHERE_ANY || job->coverage[place] & 1u << job->where->sample);
+         covers_sample (job, place) &&
+         (job->where->invocation == 0 || get_rank (job, place) == job->where->invocation);
 }
 
 /* Of the samples of one fragment, the first is preferred. */
@@ -339,12 +357,9 @@ choose (Job *job, GError **doubt)
   for (guint place = 0; place < job->order->len; place++)
     if (is_wanted (job, place))
       {
-        if (++n_wanted == job->where->invocation)
-          return place;
+        n_wanted++;
         last = is_later (job, place, last) ? (int) place : last;
       }
-  if (job->where->invocation > 0)
-    return -1;
   if (n_wanted > 1 && !job->keeps_tests)
     find_writer (job, &writer, doubt);
   return writer >= 0 ? writer : last;
@@ -508,6 +523,7 @@ choose_and_check (Job *job, SstWhere *where, GError **error)
   where->primitive = invocation.id[ID_PRIMITIVE];
   if (invocation.id[ID_SAMPLE] != SST_ANY && job->site.n_samples > 1)
     where->sample = invocation.id[ID_SAMPLE];
+  where->invocation = get_rank (job, place);
   return trace;
 }
 

@@ -102,7 +102,8 @@ typedef struct
   char *api_name;      /* As transform feedback does. */
   const SstPort *port; /* NULL if it is not listed. */
   guint element;       /* Within the port, if that is an array. */
-  SstValue *value;     /* NULL if it only asks transform feedback for a vec4. */
+  SstValue *value;     /* NULL if it only asks transform feedback for something, */
+  const SstType *type; /* which has this type, or else is a vec4. */
 } SstLeaf;
 
 /* Takes `outputs`, and returns an array of SstLeaf. */

@@ -96,9 +96,9 @@ describe (SstTraceInfo *info, const SstWhere *where)
   info->vertex = stage == SST_STAGE_VERTEX ? (int) where->vertex : -1;
   info->instance = stage < SST_STAGE_FRAGMENT ? (int) where->instance : -1;
   info->primitive = has_primitive ? where->primitive : -1;
-  info->invocation[0] = is_compute                      ? (int) where->x
-                        : has_primitive && !is_fragment ? (int) where->invocation
-                                                        : -1;
+  info->invocation[0] = is_compute      ? (int) where->x
+                        : has_primitive ? (int) where->invocation - is_fragment
+                                        : -1;
   info->invocation[1] = is_compute ? (int) where->y : -1;
   info->invocation[2] = is_compute ? (int) where->z : -1;
 }

@@ -5,3 +5,8 @@
 
 #define SST_WORKER_SOCKET 3
 #define SST_WORKER_PATH "/org/shaderstep/Worker"
+
+/* A mesh: its SstWhere and number of rows; its columns, each a name, an SstBase, the type's columns and rows,
+ * and words; a gint64 gl_VertexID for each row, or none; pairs of guint rows for edges; a primitive's rows.
+ */
+#define SST_MESH_VARIANT_TYPE "(vua(suuuay)ayayau)"

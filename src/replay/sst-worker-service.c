@@ -16,6 +16,7 @@
 #include "replay/sst-driver-check.h"
 #include "replay/sst-egl.h"
 #include "replay/sst-inspect.h"
+#include "replay/sst-mesh-reader.h"
 #include "replay/sst-pixel-history.h"
 #include "replay/sst-tracer.h"
 #include "replay/sst-worker-protocol.h"
@@ -274,14 +275,54 @@ on_trace (Service *self, GDBusMethodInvocation *call, GUnixFDList *fds, GVariant
 }
 
 static gboolean
-on_history (Service *self, GDBusMethodInvocation *call, GUnixFDList *fds, GVariant *boxed)
+unbox_where (GVariant *boxed, SstWhere *where)
 {
   g_autoptr (GVariant) variant = g_variant_get_variant (boxed);
+
+  return sst_where_init_from_variant (where, variant);
+}
+
+static gboolean
+on_mesh (Service *self, GDBusMethodInvocation *call, GUnixFDList *fds, GVariant *boxed, gboolean inputs)
+{
+  g_autoptr (GError) error = NULL;
+  GVariant *mesh;
+  SstWhere where;
+
+  if (!unbox_where (boxed, &where))
+    return G_DBUS_METHOD_INVOCATION_UNHANDLED;
+  if ((mesh = sst_tracer_read_mesh (get_tracer (self), &where, inputs, &error)) == NULL)
+    return fail (call, error);
+  return answer (call, mesh, g_variant_new ("(h)", 0));
+}
+
+static gboolean
+answer_where (GDBusMethodInvocation *call, const SstWhere *where)
+{
+  g_dbus_method_invocation_return_value (call, g_variant_new ("(v)", sst_where_to_variant (where)));
+  return G_DBUS_METHOD_INVOCATION_HANDLED;
+}
+
+static gboolean
+on_find_maker (Service *self, GDBusMethodInvocation *call, GVariant *boxed)
+{
+  g_autoptr (GError) error = NULL;
+  SstWhere where;
+
+  if (!unbox_where (boxed, &where))
+    return G_DBUS_METHOD_INVOCATION_UNHANDLED;
+  return sst_tracer_find_maker (get_tracer (self), &where, &error) ? answer_where (call, &where)
+                                                                   : fail (call, error);
+}
+
+static gboolean
+on_history (Service *self, GDBusMethodInvocation *call, GUnixFDList *fds, GVariant *boxed)
+{
   g_autoptr (GError) error = NULL;
   g_autoptr (SstHistory) history = NULL;
   SstWhere where;
 
-  if (!sst_where_init_from_variant (&where, variant))
+  if (!unbox_where (boxed, &where))
     return G_DBUS_METHOD_INVOCATION_UNHANDLED;
   if ((history = sst_tracer_read_history (get_tracer (self), &where, &error)) == NULL)
     return fail (call, error);
@@ -374,6 +415,8 @@ sst_worker_service_new (void)
     { "handle-verify", G_CALLBACK (on_verify) },
     { "handle-render", G_CALLBACK (on_render) },
     { "handle-trace", G_CALLBACK (on_trace) },
+    { "handle-mesh", G_CALLBACK (on_mesh) },
+    { "handle-find-maker", G_CALLBACK (on_find_maker) },
     { "handle-history", G_CALLBACK (on_history) },
     { "handle-prepare", G_CALLBACK (on_prepare) },
     { "handle-locate-vertices", G_CALLBACK (on_locate_vertices) },

@@ -1,0 +1,176 @@
+#include "app/sst-table.h"
+
+#include "app/sst-panel.h"
+#include "debugger/sst-lazy-list.h"
+#include "editor/sst-swatch.h"
+
+#define COLUMN_KEY "sst-column"
+
+struct _SstTable
+{
+  GtkBox parent_instance;
+
+  GtkStack *pages;
+  GtkLabel *hint;
+  GtkColumnView *list;
+  GtkSingleSelection *selection;
+
+  SstCellFunc func;
+  gpointer data;
+  gboolean quiet;
+};
+
+G_DEFINE_FINAL_TYPE (SstTable, sst_table, GTK_TYPE_BOX)
+
+static guint selected_signal, activated_signal;
+
+static void
+set_up_cell (GtkListItemFactory *factory, GtkListItem *item)
+{
+  GtkBox *box = GTK_BOX (gtk_box_new (GTK_ORIENTATION_HORIZONTAL, 4));
+
+  gtk_box_append (box, g_object_new (SST_TYPE_SWATCH, "valign", GTK_ALIGN_CENTER, NULL));
+  gtk_box_append (box, g_object_new (GTK_TYPE_INSCRIPTION, "text-overflow",
+                                     GTK_INSCRIPTION_OVERFLOW_ELLIPSIZE_END, "hexpand", TRUE, NULL));
+  gtk_list_item_set_child (item, GTK_WIDGET (box));
+}
+
+static void
+bind_cell (GObject *factory, GtkListItem *item, SstTable *self)
+{
+  GtkWidget *box = gtk_list_item_get_child (item), *text = gtk_widget_get_last_child (box);
+  SstCell cell = { NULL };
+
+  self->func (self->data, gtk_list_item_get_position (item),
+              GPOINTER_TO_UINT (g_object_get_data (factory, COLUMN_KEY)), &cell);
+  sst_swatch_set_color (SST_SWATCH (gtk_widget_get_first_child (box)), cell.has_color ? &cell.color : NULL);
+  gtk_inscription_set_text (GTK_INSCRIPTION (text), cell.text);
+  gtk_widget_set_css_classes (text, (const char *[]){ cell.css_class, NULL });
+  gtk_widget_set_tooltip_text (box, cell.tooltip != NULL ? cell.tooltip : cell.text);
+  g_free (cell.text);
+  g_free (cell.tooltip);
+}
+
+void
+sst_cell_set_color (SstCell *self, const double channels[4])
+{
+  float clamped[4];
+
+  for (guint c = 0; c < 4; c++)
+    clamped[c] = channels[c] > 0 ? MIN (channels[c], 1) : 0;
+  self->has_color = TRUE;
+  self->color = (GdkRGBA){ clamped[0], clamped[1], clamped[2], clamped[3] };
+}
+
+void
+sst_table_set_source (SstTable *self, SstCellFunc func, gpointer data)
+{
+  self->func = func;
+  self->data = data;
+}
+
+void
+sst_table_add_column (SstTable *self, const char *title, int width)
+{
+  GListModel *columns = gtk_column_view_get_columns (self->list);
+  guint index = g_list_model_get_n_items (columns);
+  GtkListItemFactory *factory = gtk_signal_list_item_factory_new ();
+  g_autoptr (GtkColumnViewColumn) column = gtk_column_view_column_new (title, factory);
+  g_autoptr (GtkColumnViewColumn) before = index > 0 ? g_list_model_get_item (columns, index - 1) : NULL;
+
+  g_object_set_data (G_OBJECT (factory), COLUMN_KEY, GUINT_TO_POINTER (index));
+  g_signal_connect (factory, "setup", G_CALLBACK (set_up_cell), NULL);
+  g_signal_connect (factory, "bind", G_CALLBACK (bind_cell), self);
+  g_object_set (column, "resizable", TRUE, "fixed-width", width, "expand", TRUE, NULL);
+  if (before != NULL)
+    gtk_column_view_column_set_expand (before, FALSE);
+  gtk_column_view_append_column (self->list, column);
+}
+
+void
+sst_table_remove_columns (SstTable *self)
+{
+  for (GtkColumnViewColumn *column;
+       (column = g_list_model_get_item (gtk_column_view_get_columns (self->list), 0)) != NULL;
+       g_object_unref (column))
+    gtk_column_view_remove_column (self->list, column);
+}
+
+static gpointer
+make_row (gpointer data, guint position)
+{
+  return g_object_new (G_TYPE_OBJECT, NULL);
+}
+
+void
+sst_table_set_rows (SstTable *self, guint n_rows, const char *hint)
+{
+  g_autoptr (GListModel) rows = sst_lazy_list_new (G_TYPE_OBJECT, n_rows, make_row, NULL, g_free);
+
+  /* A list keeps the cells of items that it takes for the same. */
+  self->quiet = TRUE;
+  gtk_single_selection_set_model (self->selection, NULL);
+  gtk_single_selection_set_model (self->selection, rows);
+  self->quiet = FALSE;
+  gtk_label_set_label (self->hint, hint);
+  gtk_stack_set_visible_child_name (self->pages, n_rows > 0 ? "list" : "hint");
+}
+
+void
+sst_table_select (SstTable *self, int row)
+{
+  if ((guint) row == gtk_single_selection_get_selected (self->selection))
+    return;
+  self->quiet = TRUE;
+  gtk_single_selection_set_selected (self->selection, row);
+  self->quiet = FALSE;
+  if (row >= 0)
+    sst_list_scroll_to (GTK_WIDGET (self->list), row);
+}
+
+static void
+on_selected (SstTable *self)
+{
+  guint row = gtk_single_selection_get_selected (self->selection);
+
+  if (!self->quiet && row != GTK_INVALID_LIST_POSITION)
+    g_signal_emit (self, selected_signal, 0, row);
+}
+
+static void
+on_activate (SstTable *self, guint row)
+{
+  g_signal_emit (self, activated_signal, 0, row);
+}
+
+static void
+sst_table_dispose (GObject *object)
+{
+  SST_TABLE (object)->quiet = TRUE;
+  G_OBJECT_CLASS (sst_table_parent_class)->dispose (object);
+}
+
+static void
+sst_table_class_init (SstTableClass *class)
+{
+  GtkWidgetClass *widget_class = GTK_WIDGET_CLASS (class);
+
+  G_OBJECT_CLASS (class)->dispose = sst_table_dispose;
+  selected_signal = g_signal_new ("selected", SST_TYPE_TABLE, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL,
+                                  G_TYPE_NONE, 1, G_TYPE_UINT);
+  activated_signal = g_signal_new ("activated", SST_TYPE_TABLE, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL,
+                                   G_TYPE_NONE, 1, G_TYPE_UINT);
+  gtk_widget_class_set_template_from_resource (widget_class, SST_UI_PATH ("sst-table"));
+  gtk_widget_class_bind_template_child (widget_class, SstTable, pages);
+  gtk_widget_class_bind_template_child (widget_class, SstTable, hint);
+  gtk_widget_class_bind_template_child (widget_class, SstTable, list);
+  gtk_widget_class_bind_template_child (widget_class, SstTable, selection);
+  gtk_widget_class_bind_template_callback (widget_class, on_selected);
+  gtk_widget_class_bind_template_callback (widget_class, on_activate);
+}
+
+static void
+sst_table_init (SstTable *self)
+{
+  gtk_widget_init_template (GTK_WIDGET (self));
+}

@@ -1,0 +1,37 @@
+#pragma once
+
+#include <gtk/gtk.h>
+
+G_BEGIN_DECLS
+
+/* Rows of text and swatches that are asked for as they come into sight, or a hint while there are none.
+ *
+ * Signals: "selected" (guint row) when the user moves to a row, and "activated" (guint row) for Enter or a
+ * double click. */
+#define SST_TYPE_TABLE (sst_table_get_type ())
+G_DECLARE_FINAL_TYPE (SstTable, sst_table, SST, TABLE, GtkBox)
+
+typedef struct
+{
+  char *text, *tooltip; /* The table frees both. Without a tooltip, the text is one. */
+  const char *css_class;
+  gboolean has_color;
+  GdkRGBA color;
+} SstCell;
+
+typedef void (*SstCellFunc) (gpointer data, guint row, guint column, SstCell *cell);
+
+void sst_table_set_source (SstTable *self, SstCellFunc func, gpointer data);
+
+/* The last column takes the width that is left. */
+void sst_table_add_column (SstTable *self, const char *title, int width);
+void sst_table_remove_columns (SstTable *self);
+
+void sst_table_set_rows (SstTable *self, guint n_rows, const char *hint);
+/* Selects a row and shows it, without a signal. -1 is none. */
+void sst_table_select (SstTable *self, int row);
+
+/* Gives the cell a swatch of the channels, clamped. */
+void sst_cell_set_color (SstCell *self, const double channels[4]);
+
+G_END_DECLS
