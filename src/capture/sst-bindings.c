@@ -1,9 +1,5 @@
 /* The records of the framebuffers, textures, images and buffers that an action uses. */
 
-#include "config.h"
-
-#include <glib/gi18n-lib.h>
-
 #include "capture/sst-capture-private.h"
 #include "gl/sst-formats.h"
 #include "gl/sst-uniforms.h"
@@ -41,11 +37,11 @@ find_attached (SstInvocation *self, GLenum framebuffer, GLenum point, SstAttachm
   guint name = type != GL_NONE
                    ? sst_attachment_get_int (framebuffer, point, GL_FRAMEBUFFER_ATTACHMENT_OBJECT_NAME)
                    : 0;
+  SstObject *object;
 
   if (orphan != NULL)
     {
-      SstObject *object = sst_object_get (self, SST_RESOURCE_RENDERBUFFER, orphan->id, 0);
-
+      object = sst_object_get (self, SST_RESOURCE_RENDERBUFFER, orphan->id, 0);
       if (object->orphan == NULL)
         object->orphan = g_memdup2 (orphan, sizeof *orphan);
       return object;
@@ -63,13 +59,20 @@ find_attached (SstInvocation *self, GLenum framebuffer, GLenum point, SstAttachm
     picture->layer = sst_attachment_get_int (framebuffer, point, GL_FRAMEBUFFER_ATTACHMENT_TEXTURE_LAYER);
   if (sst_has (self, 32, 32, "OES_geometry_shader"))
     picture->layered = sst_attachment_get_int (framebuffer, point, GL_FRAMEBUFFER_ATTACHMENT_LAYERED);
-  return sst_object_get (self, SST_RESOURCE_TEXTURE, name, 0);
+
+  object = sst_object_get (self, SST_RESOURCE_TEXTURE, name, 0);
+  if (picture->layer == 0 && !picture->layered &&
+      (object->target == GL_TEXTURE_1D_ARRAY || object->target == GL_TEXTURE_CUBE_MAP_ARRAY ||
+       object->target == GL_TEXTURE_2D_MULTISAMPLE_ARRAY))
+    picture->layer = sst_orphans_get_layer (&self->context->orphans, holder, point);
+  return object;
 }
 
 typedef struct
 {
   GLenum target;
   const SstSurface *window; /* NULL for a framebuffer object. */
+  GLenum side;              /* The `target` of the window's object. */
 } Framebuffer;
 
 static gboolean
@@ -79,18 +82,21 @@ window_has (const SstShape *shape, GLenum point)
                                       : point != GL_STENCIL_ATTACHMENT || shape->window.stencil > 0;
 }
 
-/* Replay gives a window one colour buffer. */
+/* Replay has a window for each of the two colour buffers, so what they share is read again. */
 static void
-note_window_buffer (SstInvocation *self, SstObject *window, GLenum point)
+touch_other_side (SstInvocation *self, const Framebuffer *framebuffer)
 {
-  gboolean both = point == GL_FRONT_AND_BACK || point == GL_LEFT;
+  SstObject *other = sst_object_find (self, SST_RESOURCE_WINDOW, framebuffer->window->id,
+                                      framebuffer->side == GL_FRONT ? 0 : GL_FRONT);
+  SstRegion shared = {
+    .width = G_MAXINT32, .height = G_MAXINT32, .depth = 1, .aspects = SST_ASPECT_DEPTH | SST_ASPECT_STENCIL
+  };
+  GLenum buffer = other != NULL ? sst_gl_get_int (GL_DRAW_BUFFER) : GL_NONE;
 
-  window->uses_front |= both || point == GL_FRONT || point == GL_FRONT_LEFT;
-  window->uses_back |= both || point == GL_BACK || point == GL_BACK_LEFT;
-  if (window->uses_front && window->uses_back && sst_has (self, 10, 0, NULL) &&
-      sst_gl_get_int (GL_DOUBLEBUFFER))
-    sst_add_gap (self,
-                 _("The frame uses both the front and the back buffer, which replay does not tell apart."));
+  if (buffer == GL_FRONT_AND_BACK || buffer == GL_LEFT)
+    other->all_dirty = TRUE;
+  else if (other != NULL && other->dirty->len == 0)
+    g_array_append_val (other->dirty, shared);
 }
 
 static void
@@ -103,14 +109,12 @@ fetch_attachment (
   if (point == GL_NONE || (framebuffer->window != NULL && framebuffer->window->id == 0))
     return;
   object = framebuffer->window != NULL
-               ? sst_object_get (self, SST_RESOURCE_WINDOW, framebuffer->window->id, 0)
+               ? sst_object_get (self, SST_RESOURCE_WINDOW, framebuffer->window->id, framebuffer->side)
                : find_attached (self, framebuffer->target, point, &picture);
   picture.resource = object != NULL ? sst_object_use (self, object) : 0;
   if (picture.resource == 0 || (framebuffer->window != NULL && !window_has (object->shape, point)))
     return;
 
-  if (framebuffer->window != NULL)
-    note_window_buffer (self, object, point);
   picture.parameters = sst_fetch_texture_parameters (self, object);
   sst_state_append (self->capture->entries, record, index, &picture, sizeof picture);
   if (record == SST_RECORD_COLOR_TARGET && self->capture->first_target == NULL)
@@ -120,18 +124,36 @@ fetch_attachment (
     }
 }
 
+/* Whether the window's draw or read buffer is the front one of two. */
+static gboolean
+uses_front (SstInvocation *self, gboolean read, guint draw_framebuffer)
+{
+  GLenum buffer = sst_has (self, 10, 0, NULL) ? sst_gl_get_int (read ? GL_READ_BUFFER : GL_DRAW_BUFFER) : 0;
+  gboolean has_two;
+
+  if (buffer != GL_FRONT && buffer != GL_FRONT_LEFT)
+    return FALSE;
+  if (draw_framebuffer != 0)
+    glBindFramebuffer (GL_DRAW_FRAMEBUFFER, 0);
+  has_two = sst_gl_get_int (GL_DOUBLEBUFFER);
+  if (draw_framebuffer != 0)
+    glBindFramebuffer (GL_DRAW_FRAMEBUFFER, draw_framebuffer);
+  return has_two;
+}
+
 static Framebuffer
 get_framebuffer (SstInvocation *self, gboolean read)
 {
   gboolean split = sst_has (self, 30, 30, "ARB_framebuffer_object EXT_framebuffer_blit");
-  guint name = sst_gl_get_int (split && read ? GL_READ_FRAMEBUFFER_BINDING : GL_FRAMEBUFFER_BINDING);
+  guint draw = sst_gl_get_int (GL_FRAMEBUFFER_BINDING);
+  Framebuffer framebuffer = { !split ? GL_FRAMEBUFFER : read ? GL_READ_FRAMEBUFFER : GL_DRAW_FRAMEBUFFER };
 
-  return (Framebuffer){ !split ? GL_FRAMEBUFFER
-                        : read ? GL_READ_FRAMEBUFFER
-                               : GL_DRAW_FRAMEBUFFER,
-                        name != 0 ? NULL
-                        : read    ? &self->context->read
-                                  : &self->context->draw };
+  if (split && read ? sst_gl_get_int (GL_READ_FRAMEBUFFER_BINDING) == 0 : draw == 0)
+    {
+      framebuffer.window = read ? &self->context->read : &self->context->draw;
+      framebuffer.side = uses_front (self, read, draw) ? GL_FRONT : 0;
+    }
+  return framebuffer;
 }
 
 static void
@@ -161,6 +183,8 @@ fetch_draw_framebuffer (SstInvocation *self)
   if (self->capture->entries->len == 0 && framebuffer.window == NULL &&
       sst_has (self, 43, 31, "ARB_framebuffer_no_attachments"))
     fetch_empty_target (self);
+  if (framebuffer.window != NULL)
+    touch_other_side (self, &framebuffer);
 }
 
 void

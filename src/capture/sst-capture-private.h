@@ -25,10 +25,11 @@ typedef struct
   guint id;
   GHashTable *compiled_texts; /* Shaders that got new source after their last compile: the old text. */
   GHashTable *linked_texts;   /* Programs: a GPtrArray of SstSource. */
-  GHashTable
-      *egl_images;   /* The textures and renderbuffers that show one, by sst_object_key (), to an SstLevel. */
-  GHashTable *views; /* Textures: the name of the one that owns their storage. */
-  GHashTable *lists; /* SstList */
+  GHashTable *survivors;      /* Programs in use: the SstProgram that runs on if their last link failed. */
+  GHashTable *egl_images;     /* From the sst_object_key () of what shows one, to an SstLevel. */
+  GHashTable *views;          /* Textures: the name of the one that owns their storage. */
+  GHashTable *families;       /* Views and their parents: a number that those with one storage share. */
+  GHashTable *lists;          /* SstList */
 } SstShareGroup;
 
 typedef struct
@@ -63,6 +64,14 @@ struct _SstContext
   SstShareGroup *share;
   SstSurface draw, read;
   SstOrphans orphans;
+
+  /* Conditional rendering. */
+  struct
+  {
+    guint query; /* 0 while it is off. */
+    GLenum mode;
+    gboolean is_known, fails;
+  } condition;
 
   /* Made at the first use, when the context is current. */
   SstFeatures *features;
@@ -99,7 +108,7 @@ struct _SstCapture
   GHashTable *objects;  /* SstObject, by share group, kind and name. */
   GHashTable *programs; /* SstProgram, by share group and name. */
   GPtrArray *all_objects;
-  gboolean has_egl_images;
+  gboolean has_egl_images, has_families;
   GHashTable *gaps; /* The functions and reasons already reported. */
   GArray *entries;  /* Scratch space for a group. */
   guint32 scratch_buffers[SST_N_SLOTS + 1];
@@ -116,7 +125,6 @@ struct _SstCapture
 
   guint next_update; /* The first that no action has taken. */
   GString *debug_groups;
-  gboolean condition_failed;
 
   SstPending image, unchecked;
   guint64 checked_pixels;
@@ -213,6 +221,9 @@ void sst_add_action (SstInvocation *self, SstAction *action);
 gboolean sst_forward_action (SstInvocation *self, SstAction *action);
 void sst_undo_actions (SstCapture *self, guint n_kept);
 
+/* Whether conditional rendering is dropping what the context draws. */
+gboolean sst_condition_fails (SstInvocation *self);
+
 SstHandler sst_on_unsupported, sst_on_enable, sst_on_debug_group, sst_on_condition;
 
 /* sst-evidence.c */
@@ -232,7 +243,7 @@ struct _SstObject
   guint share;
   SstResourceKind kind;
   guint64 name;
-  GLenum target;
+  GLenum target; /* Of a window: GL_FRONT for the front buffer of two, else 0. */
 
   guint32 resource;   /* 0 before its first use. */
   gboolean redefined; /* Its storage may have another shape now. */
@@ -240,10 +251,9 @@ struct _SstObject
   gboolean all_dirty;
   gboolean deleted, is_egl_image;
   SstObject *parent; /* Of a view. */
+  guint family;
   SstShape *shape;
   SstOrphan *orphan;
-
-  gboolean uses_front, uses_back; /* Of a window. */
 
   gboolean persistent;     /* Mapped, so that it changes with no call. */
   gboolean shader_written; /* Then `shadow` tells nothing. */
@@ -261,7 +271,8 @@ void sst_object_forget (SstInvocation *self, SstObject *object);
 /* Notes a write that replay will not make; NULL is everywhere. */
 void sst_object_touch (SstCapture *capture, SstObject *object, const SstRegion *region);
 
-/* Notes a write, of any kind, for the objects that may share the picture's storage through an EGL image. */
+/* Notes a write, of any kind, for the objects that may share the picture's storage in the program but not in
+ * the replay: through an EGL image, or as views whose parent is gone. */
 void sst_object_touch_siblings (SstCapture *capture, const SstObject *object);
 gpointer sst_object_key (SstResourceKind kind, guint name);
 
@@ -291,6 +302,9 @@ void sst_orphans_init (SstOrphans *self);
 void sst_orphans_clear (SstOrphans *self);
 void sst_orphans_before_delete (SstInvocation *self);
 const SstOrphan *sst_orphans_find_picture (SstOrphans *self, guint framebuffer, GLenum point);
+
+/* The layer that was attached. Mesa's query gives 0 for all but 3D textures and plain 2D arrays. */
+guint sst_orphans_get_layer (SstOrphans *self, guint framebuffer, GLenum point);
 
 /* Whether what the bound vertex array calls `buffer` may be another buffer than the one with that name. */
 gboolean sst_orphans_may_include_buffer (SstOrphans *self, guint buffer);
@@ -343,16 +357,22 @@ struct _SstProgram
   guint64 attribute_mask; /* By slot. */
   guint8 attribute_fetch[SST_SLOT_POSITION];
 
+  GPtrArray *sources;       /* SstSource */
+  GPtrArray *names;         /* Of the variables. */
   GArray *variables;        /* SstVariable */
   GArray *elements;         /* Of uniforms, in order. */
   GHashTable *element_ids;  /* From a location to its element, plus one. */
   GArray *counter_bindings; /* guint */
   GArray *words;            /* guint32 */
   guint32 uniforms;         /* Blob; 0 when `words` has changed. */
-  gboolean has_subroutines;
+  gboolean has_subroutines, has_unknown_type;
 };
 
-void sst_program_free (SstProgram *self);
+void sst_program_unref (SstProgram *self);
+
+/* Call before a link. If that fails, a program in use runs on as it was, and no query tells of it any more.
+ */
+void sst_program_keep (SstInvocation *self, guint name);
 void sst_program_forget (SstInvocation *self, guint name);
 void sst_fetch_programs (SstInvocation *self, gboolean compute);
 SstHandler sst_on_uniform, sst_on_block_binding;

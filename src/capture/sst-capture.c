@@ -17,7 +17,7 @@ sst_capture_new (guint frame_number)
   self->drivers = g_hash_table_new (NULL, NULL);
   self->objects = sst_object_table_new ();
   self->programs =
-      g_hash_table_new_full (g_int64_hash, g_int64_equal, NULL, (GDestroyNotify) sst_program_free);
+      g_hash_table_new_full (g_int64_hash, g_int64_equal, NULL, (GDestroyNotify) sst_program_unref);
   self->all_objects = g_ptr_array_new_with_free_func ((GDestroyNotify) sst_object_free);
   self->gaps = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, NULL);
   self->entries = g_array_new (FALSE, FALSE, sizeof (guint32));
@@ -192,8 +192,8 @@ sst_snapshot (SstInvocation *self, SstActionKind kind, SstOp op, SstUses uses)
 
   if (uses & (SST_USES_TARGETS | SST_USES_COMPUTE))
     action.skipped =
-        capture->condition_failed || (kind != SST_ACTION_BLIT && kind != SST_ACTION_DISPATCH &&
-                                      sst_is_compat (self) && sst_gl_get_int (GL_RENDER_MODE) != GL_RENDER);
+        sst_condition_fails (self) || (kind != SST_ACTION_BLIT && kind != SST_ACTION_DISPATCH &&
+                                       sst_is_compat (self) && sst_gl_get_int (GL_RENDER_MODE) != GL_RENDER);
   return action;
 }
 
@@ -223,7 +223,7 @@ sst_add_action (SstInvocation *self, SstAction *action)
   capture->next_update = frame->updates->len;
   g_array_append_vals (frame->actions, action, 1);
   sst_evidence_add_action (self, action);
-  if (capture->has_egl_images)
+  if (capture->has_egl_images || capture->has_families)
     touch_siblings_of_target (capture, action);
 }
 
@@ -286,6 +286,10 @@ sst_on_enable (SstInvocation *self)
     GL_DEBUG_OUTPUT,
     GL_DEBUG_OUTPUT_SYNCHRONOUS,
     GL_INDEX_LOGIC_OP,
+    /* The stencil rows follow it. */
+    GL_STENCIL_TEST_TWO_SIDE_EXT,
+    /* Replay puts a barrier before each such draw. */
+    GL_BLEND_ADVANCED_COHERENT_KHR,
     GL_MAP1_INDEX,
     GL_MAP2_INDEX,
     /* sst_fetch_programs () reports these. */
@@ -357,22 +361,49 @@ sst_on_debug_group (SstInvocation *self)
     }
 }
 
-void
-sst_on_condition (SstInvocation *self)
+gboolean
+sst_condition_fails (SstInvocation *self)
 {
-  guint query = sst_argument (self, "id", 0), passed = TRUE;
-  GLenum mode = sst_argument (self, "mode", 0);
-  int buffer =
-      sst_has (self, 44, 0, "ARB_query_buffer_object") ? sst_gl_get_int (GL_QUERY_BUFFER_BINDING) : 0;
+  SstContext *context = self->context;
+  guint buffer, passed = TRUE;
 
-  /* Waiting for the result first also leaves the modes that need not wait with only one outcome. */
+  if (context->condition.query == 0 || context->condition.is_known)
+    return context->condition.query != 0 && context->condition.fails;
+
+  /* Waiting for the result also leaves the modes that need not wait with only one outcome. */
+  buffer = sst_has (self, 44, 0, "ARB_query_buffer_object") ? sst_gl_get_int (GL_QUERY_BUFFER_BINDING) : 0;
   if (buffer != 0)
     glBindBuffer (GL_QUERY_BUFFER, 0);
-  if (query != 0)
-    glGetQueryObjectuiv (query, GL_QUERY_RESULT, &passed);
+  glGetQueryObjectuiv (context->condition.query, GL_QUERY_RESULT, &passed);
   if (buffer != 0)
     glBindBuffer (GL_QUERY_BUFFER, buffer);
 
-  if (sst_forward (self))
-    self->capture->condition_failed = (passed != 0) == (mode >= GL_QUERY_WAIT_INVERTED);
+  context->condition.is_known = TRUE;
+  context->condition.fails = (passed != 0) == (context->condition.mode >= GL_QUERY_WAIT_INVERTED);
+  return context->condition.fails;
+}
+
+void
+sst_on_condition (SstInvocation *self)
+{
+  SstContext *context = self->context;
+  guint query = sst_argument (self, "id", 0);
+
+  /* Outside a captured frame it is spared the two waits for the driver that looking for an error takes. */
+  if (self->capture != NULL)
+    {
+      gboolean accepted;
+
+      sst_private_begin (context);
+      accepted = sst_forward (self);
+      sst_private_end (context);
+      if (!accepted)
+        return;
+    }
+  else
+    sst_call_invoke (self->call);
+
+  context->condition.query = query;
+  context->condition.mode = sst_argument (self, "mode", 0);
+  context->condition.is_known = FALSE;
 }

@@ -35,11 +35,11 @@ void sst_context_set_surfaces (SstContext *self, const SstSurface *draw, const S
 /* Whether sst_context_call () must see this function even when no frame is being captured. */
 gboolean sst_context_tracks (SstFunction function);
 
-/* TRUE while it must see every function, as when a display list is being compiled. The answer changes only in
- * sst_context_call () and sst_capture_finish (). */
-gboolean sst_context_wants_all (const SstContext *self);
+/* Whether it must see the function for now: any while a display list is being compiled, and glGetError while
+ * it owes the program an error. The answer changes only in sst_context_call () and the calls on a capture. */
+gboolean sst_context_wants (const SstContext *self, SstFunction function);
 
-/* TRUE between a glBegin and its glEnd that it saw: no capture can be finished then. */
+/* TRUE within a glBegin or a glNewList that it saw: no capture can be finished then. */
 gboolean sst_context_is_in_primitive (const SstContext *self);
 
 typedef struct _SstCapture SstCapture;

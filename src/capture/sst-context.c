@@ -17,6 +17,8 @@ new_share_group (void)
   share->id = ++last_id;
   share->compiled_texts = g_hash_table_new_full (NULL, NULL, NULL, g_free);
   share->linked_texts = g_hash_table_new_full (NULL, NULL, NULL, (GDestroyNotify) g_ptr_array_unref);
+  share->survivors = g_hash_table_new_full (NULL, NULL, NULL, (GDestroyNotify) sst_program_unref);
+  share->families = g_hash_table_new (NULL, NULL);
   share->egl_images = g_hash_table_new_full (NULL, NULL, NULL, g_free);
   share->views = g_hash_table_new (NULL, NULL);
   share->lists = g_hash_table_new_full (NULL, NULL, NULL, (GDestroyNotify) sst_list_free);
@@ -30,6 +32,8 @@ clear_share_group (gpointer data)
 
   g_hash_table_unref (share->compiled_texts);
   g_hash_table_unref (share->linked_texts);
+  g_hash_table_unref (share->survivors);
+  g_hash_table_unref (share->families);
   g_hash_table_unref (share->egl_images);
   g_hash_table_unref (share->views);
   g_hash_table_unref (share->lists);
@@ -74,9 +78,9 @@ sst_context_set_surfaces (SstContext *self, const SstSurface *draw, const SstSur
 }
 
 gboolean
-sst_context_wants_all (const SstContext *self)
+sst_context_wants (const SstContext *self, SstFunction function)
 {
-  return self->compiling != NULL || self->primitive != NULL || self->errors->len > 0;
+  return sst_context_is_in_primitive (self) || (function == SST_FN_glGetError && self->errors->len > 0);
 }
 
 gboolean
@@ -208,6 +212,10 @@ sst_reading_begin (SstInvocation *self, gboolean stay)
   SstContext *context = self->context;
   SstReading reading = { context->texels };
 
+  /* The program's own barrier may cover only its own way of using what a shader wrote. */
+  if (self->capture != NULL && context->compiling == NULL &&
+      sst_has (self, 42, 31, "ARB_shader_image_load_store"))
+    glMemoryBarrier (GL_ALL_BARRIER_BITS);
   if (!stay && !sst_has (self, 10, 31, NULL))
     {
       /* The other context sees only what has finished. */

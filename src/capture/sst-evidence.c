@@ -134,6 +134,9 @@ sst_evidence_finish (SstCapture *self, SstContext *context, gboolean swapping)
     {
       SstObject *window = sst_object_get (&invocation, SST_RESOURCE_WINDOW, context->draw.id, 0);
 
+      /* A program that draws only to the front buffer has nothing to show in the other. */
+      if (window->resource == 0)
+        window = sst_object_find (&invocation, SST_RESOURCE_WINDOW, context->draw.id, GL_FRONT) ?: window;
       sst_private_begin (context);
       sst_get_driver (&invocation);
       if (sst_object_use (&invocation, window) != 0)

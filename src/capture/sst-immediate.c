@@ -20,6 +20,7 @@ struct _SstPrimitive
   SstAction action;
   GArray *steps;
   guint32 integer_slots;
+  guint list; /* The display list that it goes through, if any. */
   gboolean unreadable;
 };
 
@@ -121,6 +122,34 @@ make_step (
   return step;
 }
 
+/* For the functions with a P in their name, whose last parameter holds the bits. */
+static SstScriptStep
+make_packed_step (SstInvocation *self, const SstCall *call, guint slot, gboolean normalized)
+{
+  const SstFunctionInfo *info = sst_function_get_info (call->function);
+  SstInvocation invocation = { .call = (SstCall *) call };
+  gboolean is_signed = sst_argument (&invocation, "type", 0) == GL_INT_2_10_10_10_REV;
+  guint count = g_ascii_digit_value (strchr (info->name, 'P')[1]);
+  SstScriptStep step = { SST_SCRIPT_ATTRIBUTE, slot, { 0, 0, 0, 1 } };
+  double bits[4] = { 0 };
+  SstScalar scalar;
+
+  normalized = sst_argument (&invocation, "normalized", normalized);
+  read_numbers (call, info->n_parameters - 1, bits, &scalar);
+  for (guint i = 0; i < count; i++)
+    {
+      int range = i < 3 ? 1024 : 4, field = (guint32) bits[0] >> 10 * i & (range - 1);
+      float value = is_signed && field >= range / 2 ? field - range : field, most = range - 1;
+
+      if (normalized && is_signed && sst_has (self, 42, 0, NULL))
+        value = MAX (value / ((most - 1) / 2), -1);
+      else if (normalized)
+        value = (is_signed ? 2 * value + 1 : value) / most;
+      step.values[i] = value;
+    }
+  return step;
+}
+
 static void
 add_attribute (SstInvocation *self, SstCall *call)
 {
@@ -133,7 +162,7 @@ add_attribute (SstInvocation *self, SstCall *call)
                                 : slot >= SST_SLOT_NORMAL && slot <= SST_SLOT_SECONDARY_COLOR;
   SstScriptStep step;
 
-  if (family == 'L' || strchr (info->name, 'P') != NULL ||
+  if (family == 'L' || (family == 'P' && call->arguments[1].u == GL_UNSIGNED_INT_10F_11F_11F_REV) ||
       info->parameters[indexed].scalar == SST_SCALAR_HALF || (generic && g_str_has_suffix (info->name, "NV")))
     {
       primitive->unreadable = TRUE;
@@ -147,7 +176,9 @@ add_attribute (SstInvocation *self, SstCall *call)
     slot += call->arguments[0].u - (generic ? 0 : GL_TEXTURE0);
   if (family == 'I')
     primitive->integer_slots |= 1U << slot;
-  step = make_step (call, indexed, SST_SCRIPT_ATTRIBUTE, slot, normalized, family == 'I');
+  step = strchr (info->name, 'P') != NULL
+             ? make_packed_step (self, call, slot, normalized)
+             : make_step (call, indexed, SST_SCRIPT_ATTRIBUTE, slot, normalized, family == 'I');
   g_array_append_val (primitive->steps, step);
 }
 
@@ -348,6 +379,17 @@ make_arrays (SstInvocation *self, SstPrimitive *primitive, guint64 slots)
     if (!(slots >> entry.index & 1))
       sst_state_append (self->capture->entries, entry.key, entry.index, entry.words, sizeof (SstVertexValue));
   action->state[SST_GROUP_VERTEX_INPUT] = sst_take_entries (self->capture);
+
+  if (action->draw.listed && data != NULL)
+    {
+      g_autofree guint32 *indices = g_new (guint32, action->draw.count);
+
+      for (guint i = 0; i < action->draw.count; i++)
+        indices[i] = i;
+      action->draw.index_type = GL_UNSIGNED_INT;
+      action->draw.index_buffer = sst_use_client_memory (self->capture, SST_N_SLOTS, 0, indices,
+                                                         action->draw.count * sizeof *indices);
+    }
 }
 
 static void
@@ -410,6 +452,15 @@ sst_on_begin (SstInvocation *self)
   self->context->list_base = sst_is_compat (self) ? sst_gl_get_int (GL_LIST_BASE) : 0;
   sst_private_end (self->context);
   self->context->primitive = primitive;
+
+  /* Mesa draws a list by indices, and llvmpipe then cuts each quad along its other diagonal. */
+  if (primitive != NULL && self->context->list_depth > 0 &&
+      (primitive->action.draw.mode == GL_QUADS || primitive->action.draw.mode == GL_QUAD_STRIP))
+    {
+      primitive->action.draw.listed = TRUE;
+      primitive->list = glGenLists (1);
+      glNewList (primitive->list, GL_COMPILE);
+    }
   sst_call_invoke (self->call);
 }
 
@@ -421,6 +472,12 @@ sst_on_end (SstInvocation *self)
   sst_call_invoke (self->call);
   if (primitive == NULL)
     return;
+  if (primitive->list != 0)
+    {
+      glEndList ();
+      glCallList (primitive->list);
+      glDeleteLists (primitive->list, 1);
+    }
 
   /* Another thread may have ended the frame meanwhile. */
   if (self->capture != NULL && primitive->capture == self->capture &&

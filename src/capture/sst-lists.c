@@ -14,8 +14,14 @@
 struct _SstList
 {
   guint name;
-  gboolean executes;  /* The program asked for GL_COMPILE_AND_EXECUTE, */
-  gboolean postponed; /* and we run the list at glEndList instead. */
+  gboolean executes; /* The driver runs the calls as it compiles them. */
+
+  /* GL_COMPILE_AND_EXECUTE in a captured frame. A snapshot changes state, which would go into an open list,
+   * so the copy is run as it grows, and compiled at glEndList. */
+  gboolean deferred;
+  gsize n_run; /* Bytes of `nodes`. */
+  guint tail;  /* The list that takes the rest, from a call on that could not be copied. */
+
   gboolean in_primitive;
   gboolean opaque; /* It holds a call that could not be copied. */
   /* For each call: a Node, its arguments, and the data of its pointers, which hold offsets from the Node. */
@@ -124,6 +130,8 @@ record (SstInvocation *self, SstCall *call)
   SstList *list = self->context->compiling;
   gsize start = list->size;
 
+  if (list->opaque)
+    return;
   append (list, &(Node){ .function = call->function }, sizeof (Node));
   append (list, call->arguments, info->n_parameters * sizeof (SstArgument));
   for (guint i = 0; i < info->n_parameters && !list->opaque; i++)
@@ -185,12 +193,78 @@ record_arrays (SstInvocation *self)
   return draws != NULL;
 }
 
+static void
+capture_call (SstInvocation *self, SstCall *call)
+{
+  sst_context_call (self->context, self->capture, call, self->index);
+}
+
+static void
+make_call (SstInvocation *self, SstCall *call)
+{
+  sst_call_invoke (call);
+}
+
+static void
+run_nodes (SstInvocation *self, const SstList *list, gsize start, SstCallSink *sink)
+{
+  for (gsize at = start; at < list->size; at += ((const Node *) (list->nodes + at))->size)
+    {
+      const Node *node = (const Node *) (list->nodes + at);
+      const SstFunctionInfo *info = sst_function_get_info (node->function);
+      SstCall call = { node->function };
+
+      memcpy (call.arguments, node + 1, info->n_parameters * sizeof (SstArgument));
+      for (guint i = 0; i < info->n_parameters; i++)
+        if (info->parameters[i].pointers > 0 && call.arguments[i].u != 0)
+          call.arguments[i].p = (char *) node + call.arguments[i].u;
+
+      if (node->unpacks && self->context->primitive == NULL)
+        {
+          g_auto (SstPixelStore) store = sst_pixel_store_tighten (self->context->features, SST_UNPACK);
+
+          sink (self, &call);
+        }
+      else
+        sink (self, &call);
+    }
+}
+
+/* A primitive waits for its glEnd, so that its glArrayElement calls can still ask for the arrays. */
+static void
+run_deferred (SstInvocation *self, SstList *list)
+{
+  if (list->in_primitive)
+    return;
+  self->context->compiling = NULL;
+  self->context->list_depth++;
+  run_nodes (self, list, list->n_run, capture_call);
+  self->context->list_depth--;
+  self->context->compiling = list;
+  list->n_run = list->size;
+}
+
+/* `size` is that of the nodes before the call that could not be copied. */
+static void
+open_tail (SstInvocation *self, SstList *list, gsize size)
+{
+  if (self->capture != NULL)
+    sst_add_gap (self, _("Capture does not follow the rest of the display list that holds this call."));
+  list->tail = glGenLists (1);
+  list->executes = TRUE;
+  list->size = size;
+  glNewList (list->tail, GL_COMPILE_AND_EXECUTE);
+  run_nodes (self, list, list->n_run, make_call);
+  list->size = list->n_run;
+}
+
 gboolean
 sst_list_take (SstInvocation *self)
 {
   SstList *list = self->context->compiling;
   SstHandler *handler = self->rule->handler;
-  gboolean may_query = !list->in_primitive || !list->executes || list->postponed;
+  gsize size = list->size;
+  gboolean may_query = !list->in_primitive || !list->executes;
 
   if (handler == sst_on_end_list)
     {
@@ -213,30 +287,15 @@ sst_list_take (SstInvocation *self)
   else
     list->opaque = TRUE;
 
+  if (list->deferred && list->tail == 0 && !list->opaque)
+    {
+      run_deferred (self, list);
+      return TRUE;
+    }
+  if (list->deferred && list->tail == 0)
+    open_tail (self, list, size);
   sst_call_invoke (self->call);
   return TRUE;
-}
-
-static void
-run_node (SstInvocation *self, const Node *node)
-{
-  const SstFunctionInfo *info = sst_function_get_info (node->function);
-  SstCall call = { node->function };
-  SstPixelStore store;
-
-  memcpy (call.arguments, node + 1, info->n_parameters * sizeof (SstArgument));
-  for (guint i = 0; i < info->n_parameters; i++)
-    if (info->parameters[i].pointers > 0 && call.arguments[i].u != 0)
-      call.arguments[i].p = (char *) node + call.arguments[i].u;
-
-  if (!node->unpacks || self->context->primitive != NULL)
-    {
-      sst_context_call (self->context, self->capture, &call, self->index);
-      return;
-    }
-  store = sst_pixel_store_tighten (self->context->features, SST_UNPACK);
-  sst_context_call (self->context, self->capture, &call, self->index);
-  sst_pixel_store_restore (&store);
 }
 
 static void
@@ -252,8 +311,7 @@ run_list (SstInvocation *self, guint name)
   if (list != NULL && !list->opaque)
     {
       self->context->list_depth++;
-      for (gsize at = 0; at < list->size; at += ((const Node *) (list->nodes + at))->size)
-        run_node (self, (const Node *) (list->nodes + at));
+      run_nodes (self, list, 0, capture_call);
       self->context->list_depth--;
     }
   else if (self->context->primitive == NULL && self->capture != NULL && (list != NULL || glIsList (name)))
@@ -329,15 +387,26 @@ sst_on_new_list (SstInvocation *self)
       return;
     }
 
-  /* A snapshot changes state, which would go into an open list. */
   list = g_new0 (SstList, 1);
   list->name = call.arguments[0].u;
-  list->executes = call.arguments[1].u == GL_COMPILE_AND_EXECUTE;
-  list->postponed = list->executes && self->capture != NULL;
-  if (list->postponed)
-    call.arguments[1].u = GL_COMPILE;
+  list->deferred = call.arguments[1].u == GL_COMPILE_AND_EXECUTE && self->capture != NULL;
+  list->executes = call.arguments[1].u == GL_COMPILE_AND_EXECUTE && !list->deferred;
   self->context->compiling = list;
-  sst_call_invoke (&call);
+  if (!list->deferred)
+    sst_call_invoke (&call);
+}
+
+static void
+compile_deferred (SstInvocation *self, SstList *list)
+{
+  if (list->tail != 0)
+    glEndList ();
+  glNewList (list->name, GL_COMPILE);
+  run_nodes (self, list, 0, make_call);
+  if (list->tail != 0)
+    glCallList (list->tail);
+  if (list->tail != 0 && self->capture != NULL)
+    self->capture->stale = SST_ALL_GROUPS;
 }
 
 void
@@ -345,18 +414,14 @@ sst_on_end_list (SstInvocation *self)
 {
   SstList *list = g_steal_pointer (&self->context->compiling);
 
+  if (list != NULL && list->deferred)
+    compile_deferred (self, list);
   sst_call_invoke (self->call);
   if (list == NULL)
     return;
 
   list->nodes = g_realloc (list->nodes, list->size = list->opaque ? 0 : list->size);
   g_hash_table_insert (self->context->share->lists, GUINT_TO_POINTER (list->name), list);
-  if (list->postponed)
-    {
-      SstCall call = { SST_FN_glCallList, .arguments = { { .u = list->name } } };
-
-      sst_context_call (self->context, self->capture, &call, self->index);
-    }
 }
 
 static gboolean

@@ -24,9 +24,9 @@ objects_equal (gconstpointer left, gconstpointer right)
 {
   const SstObject *a = left, *b = right;
 
-  /* Each target has a texture 0 of its own. */
+  /* Each target has a texture 0 of its own, and a window may have two buffers. */
   return a->name == b->name && a->share == b->share && a->kind == b->kind &&
-         (a->name != 0 || a->target == b->target);
+         ((a->name != 0 && a->kind != SST_RESOURCE_WINDOW) || a->target == b->target);
 }
 
 GHashTable *
@@ -85,6 +85,9 @@ sst_object_get (SstInvocation *self, SstResourceKind kind, guint64 name, GLenum 
 
       object->target = target != 0 ? target : sst_texture_find_target (self, name);
       object->parent = parent != 0 ? sst_object_get (self, kind, parent, 0) : NULL;
+      object->family =
+          GPOINTER_TO_UINT (g_hash_table_lookup (self->context->share->families, GUINT_TO_POINTER (name)));
+      self->capture->has_families |= object->family != 0;
     }
   return object;
 }
@@ -130,20 +133,34 @@ has_level_like (const SstShape *shape, const SstLevel *level)
   return FALSE;
 }
 
-/* An image may come from another context, process or API, so siblings are known only by their size. One that
- * is taken for a sibling and is none is just read again. */
+/* An image may come from another context, process or API, so its siblings are known only by their size. One
+ * that is taken for a sibling and is none is just read again. */
+static gboolean
+may_share_image (const SstObject *written, const SstObject *other)
+{
+  const SstObject *image = written->is_egl_image ? written : other,
+                  *source = written->is_egl_image ? other : written;
+
+  return image->is_egl_image && source->kind != SST_RESOURCE_WINDOW &&
+         (written->shape == NULL || has_level_like (source->shape, &image->shape->levels[0]));
+}
+
+static const SstObject *
+get_owner (const SstObject *object)
+{
+  return object->parent != NULL ? object->parent : object;
+}
+
 void
 sst_object_touch_siblings (SstCapture *capture, const SstObject *object)
 {
-  for (guint i = 0; capture->has_egl_images && i < capture->all_objects->len; i++)
+  for (guint i = 0; (capture->has_egl_images || object->family != 0) && i < capture->all_objects->len; i++)
     {
       SstObject *other = g_ptr_array_index (capture->all_objects, i);
-      const SstObject *image = object->is_egl_image ? object : other,
-                      *source = object->is_egl_image ? other : object;
+      gboolean is_kin = object->family != 0 && other->family == object->family;
 
-      if (other != object && other->shape != NULL && image->is_egl_image &&
-          source->kind != SST_RESOURCE_WINDOW &&
-          (object->shape == NULL || has_level_like (source->shape, &image->shape->levels[0])))
+      if (other != object && other->shape != NULL &&
+          (is_kin ? get_owner (other) != get_owner (object) : may_share_image (object, other)))
         sst_object_touch (capture, other, NULL);
     }
 }
@@ -290,14 +307,20 @@ typedef struct
   guint name;
   gboolean is_copy;
   SstReading reading;
+  SstContext *conditional; /* The context whose conditional rendering is put off, as it would drop a blit. */
 } Readable;
 
 static Readable
 make_readable (SstInvocation *self, SstObject *object)
 {
   const SstOrphan *orphan = object->orphan;
-  Readable readable = { object->kind == SST_RESOURCE_WINDOW ? 0 : object->name, orphan != NULL };
+  Readable readable = { object->kind == SST_RESOURCE_WINDOW ? object->target : object->name, orphan != NULL };
 
+  if (sst_condition_fails (self))
+    {
+      readable.conditional = self->context;
+      glEndConditionalRender ();
+    }
   if (orphan != NULL)
     readable.name = sst_attached_copy_picture (self->context->features, &orphan->shape, orphan->framebuffer,
                                                orphan->point);
@@ -311,6 +334,8 @@ clear_readable (Readable *readable)
   sst_reading_end (&readable->reading);
   if (readable->is_copy)
     glDeleteRenderbuffers (1, &readable->name);
+  if (readable->conditional != NULL)
+    glBeginConditionalRender (readable->conditional->condition.query, readable->conditional->condition.mode);
 }
 
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (Readable, clear_readable)
@@ -367,8 +392,11 @@ read_picture (SstInvocation *self, SstObject *object)
 
   if (!object->all_dirty)
     for (guint i = 0; i < object->dirty->len; i++)
-      read_region (self, object, g_array_index (object->dirty, SstRegion, i),
-                   SST_ASPECT_COLOR | depth_stencil);
+      {
+        SstRegion region = g_array_index (object->dirty, SstRegion, i);
+
+        read_region (self, object, region, region.aspects ?: SST_ASPECT_COLOR | depth_stencil);
+      }
   else if (object->kind != SST_RESOURCE_WINDOW)
     for (all.level = 0; all.level < SST_MAX_LEVELS; all.level++)
       read_region (self, object, all, SST_ASPECT_COLOR | depth_stencil);

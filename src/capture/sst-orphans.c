@@ -1,6 +1,6 @@
 /* Objects that are deleted while a framebuffer or vertex array that is not bound still holds them. The holder
  * goes on reporting the old name, which the driver may have given to another object since. All this is
- * tracked always.
+ * tracked always, and with it the layers that framebuffers hold.
  *
  * Framebuffers are few, so they are searched at each deletion. Vertex arrays are too many for that: there it
  * is only noted which deletions an array may have outlived, and capture reads such buffers through the array.
@@ -17,6 +17,7 @@ static guint64 last_orphan = G_MAXUINT32;
 typedef struct
 {
   SstOrphan *at[N_POINTS];
+  guint layers[N_POINTS];
 } Holder;
 
 typedef struct
@@ -93,12 +94,13 @@ sst_on_attach (SstInvocation *self)
 {
   SstOrphans *orphans = &self->context->orphans;
   GLenum point = sst_argument (self, "attachment", 0);
+  gint64 layer = sst_argument (self, "layer", SST_NO_ARGUMENT);
   Holder *holder = NULL;
 
   if (self->capture != NULL)
     settle_orphans (self);
   sst_call_invoke (self->call);
-  if (orphans->has_pictures)
+  if (orphans->has_pictures || layer != SST_NO_ARGUMENT)
     {
       GLenum binding = sst_argument (self, "target", 0) == GL_READ_FRAMEBUFFER ? GL_READ_FRAMEBUFFER_BINDING
                                                                                : GL_FRAMEBUFFER_BINDING;
@@ -109,7 +111,10 @@ sst_on_attach (SstInvocation *self)
     }
   for (guint i = 0; holder != NULL && i < N_POINTS; i++)
     if (point == get_point (i) || (point == GL_DEPTH_STENCIL_ATTACHMENT && i >= SST_MAX_COLOR_TARGETS))
-      g_clear_pointer (&holder->at[i], g_free);
+      {
+        g_clear_pointer (&holder->at[i], g_free);
+        holder->layers[i] = MAX (layer, 0);
+      }
 }
 
 static gboolean
@@ -243,6 +248,17 @@ sst_orphans_find_picture (SstOrphans *self, guint framebuffer, GLenum point)
     if (point == get_point (i))
       return holder->at[i];
   return NULL;
+}
+
+guint
+sst_orphans_get_layer (SstOrphans *self, guint framebuffer, GLenum point)
+{
+  Holder *holder = g_hash_table_lookup (self->framebuffers, GUINT_TO_POINTER (framebuffer));
+
+  for (guint i = 0; holder != NULL && i < N_POINTS; i++)
+    if (point == get_point (i))
+      return holder->layers[i];
+  return 0;
 }
 
 gboolean

@@ -131,10 +131,9 @@ sst_on_pixels (SstInvocation *self)
     return;
 
   data = copies ? g_bytes_new (NULL, 0) : sst_unpack_pixels (self, sst_argument (self, "pixels bitmap", 0));
-  if (data == NULL || sst_gl_get_int (GL_MAP_COLOR) || sst_gl_get_int (GL_MAP_STENCIL) ||
-      rectangle.format == GL_COLOR_INDEX)
-    sst_add_gap (self, _("Capture does not follow pixel maps, or pixels of this format."));
-  if (data != NULL)
+  if (data == NULL)
+    sst_add_gap (self, _("Capture does not follow pixels of this format."));
+  else
     action.pixels.data = sst_frame_add_bytes (self->capture->frame, data);
   sst_add_action (self, &action);
 }

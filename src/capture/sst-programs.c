@@ -18,15 +18,24 @@ typedef struct
   guint n_after; /* Further elements of its array. */
 } Element;
 
-void
-sst_program_free (SstProgram *self)
+static void
+clear_program (gpointer data)
 {
+  SstProgram *self = data;
+
+  g_ptr_array_unref (self->sources);
+  g_ptr_array_unref (self->names);
   g_array_unref (self->variables);
   g_array_unref (self->elements);
   g_hash_table_unref (self->element_ids);
   g_array_unref (self->counter_bindings);
   g_array_unref (self->words);
-  g_free (self);
+}
+
+void
+sst_program_unref (SstProgram *self)
+{
+  g_rc_box_release_full (self, clear_program);
 }
 
 static guint64
@@ -64,17 +73,13 @@ get_program_int (guint program, GLenum name)
 }
 
 static void
-add_variable (SstInvocation *self,
-              SstProgram *program,
-              SstVariableKind kind,
-              const char *name,
-              GLenum type,
-              guint count,
-              guint place)
+add_variable (
+    SstProgram *program, SstVariableKind kind, const char *name, GLenum type, guint count, guint place)
 {
-  SstVariable variable = { kind, sst_frame_add_string (self->capture->frame, name), type, count, place };
+  SstVariable variable = { kind, 0, type, count, place };
 
   g_array_append_val (program->variables, variable);
+  g_ptr_array_add (program->names, g_strdup (name));
 }
 
 /* Returns the place of the new words. */
@@ -102,7 +107,7 @@ strip_index (char *name)
 }
 
 static void
-reflect_uniform (SstInvocation *self, SstProgram *program, guint index)
+reflect_uniform (SstProgram *program, guint index)
 {
   char name[MAX_NAME] = "";
   const SstUniformType *type;
@@ -112,16 +117,12 @@ reflect_uniform (SstInvocation *self, SstProgram *program, guint index)
   glGetActiveUniform (program->name, index, sizeof name, NULL, &count, &gl_type, name);
   location = glGetUniformLocation (program->name, name);
   type = sst_uniform_type_find (gl_type);
-  if (location < 0)
+  program->has_unknown_type |= location >= 0 && type == NULL;
+  if (location < 0 || type == NULL)
     return;
-  if (type == NULL)
-    {
-      sst_add_gap (self, _("Its program has a uniform of a type that capture does not know."));
-      return;
-    }
 
   strip_index (name);
-  add_variable (self, program, SST_VARIABLE_UNIFORM, name, gl_type, count, program->words->len);
+  add_variable (program, SST_VARIABLE_UNIFORM, name, gl_type, count, program->words->len);
   for (int i = 0; i < count; i++)
     {
       g_autofree char *element_name = i > 0 ? g_strdup_printf ("%s[%d]", name, i) : NULL;
@@ -154,16 +155,16 @@ get_resource_int (SstProgram *program, GLenum interface, guint index, GLenum pro
 }
 
 static void
-add_block (SstInvocation *self, SstProgram *program, SstVariableKind kind, const char *name, int binding)
+add_block (SstProgram *program, SstVariableKind kind, const char *name, int binding)
 {
   guint place = add_words (program, 1);
 
-  add_variable (self, program, kind, name, 0, 1, place);
+  add_variable (program, kind, name, 0, 1, place);
   *get_words (program, place) = binding;
 }
 
 static void
-reflect_uniform_blocks (SstInvocation *self, SstProgram *program)
+reflect_uniform_blocks (SstProgram *program)
 {
   for (int i = 0, count = get_program_int (program->name, GL_ACTIVE_UNIFORM_BLOCKS); i < count; i++)
     {
@@ -172,7 +173,7 @@ reflect_uniform_blocks (SstInvocation *self, SstProgram *program)
 
       glGetActiveUniformBlockName (program->name, i, sizeof name, NULL, name);
       glGetActiveUniformBlockiv (program->name, i, GL_UNIFORM_BLOCK_BINDING, &binding);
-      add_block (self, program, SST_VARIABLE_UNIFORM_BLOCK, name, binding);
+      add_block (program, SST_VARIABLE_UNIFORM_BLOCK, name, binding);
     }
 }
 
@@ -186,7 +187,7 @@ reflect_interfaces (SstInvocation *self, SstProgram *program)
   for (int i = 0, count = count_resources (program, GL_SHADER_STORAGE_BLOCK); i < count; i++)
     {
       glGetProgramResourceName (program->name, GL_SHADER_STORAGE_BLOCK, i, sizeof name, NULL, name);
-      add_block (self, program, SST_VARIABLE_STORAGE_BLOCK, name,
+      add_block (program, SST_VARIABLE_STORAGE_BLOCK, name,
                  get_resource_int (program, GL_SHADER_STORAGE_BLOCK, i, GL_BUFFER_BINDING));
     }
 
@@ -204,14 +205,14 @@ reflect_interfaces (SstInvocation *self, SstProgram *program)
       glGetProgramResourceName (program->name, GL_PROGRAM_OUTPUT, i, sizeof name, NULL, name);
       strip_index (name);
       if (location >= 0 && !g_str_has_prefix (name, "gl_"))
-        add_variable (self, program, SST_VARIABLE_OUTPUT, name,
+        add_variable (program, SST_VARIABLE_OUTPUT, name,
                       get_resource_int (program, GL_PROGRAM_OUTPUT, i, GL_TYPE),
                       MAX (get_resource_int (program, GL_PROGRAM_OUTPUT, i, GL_LOCATION_INDEX), 0), location);
     }
 }
 
 static void
-reflect_subroutines (SstInvocation *self, SstProgram *program, SstStage stage)
+reflect_subroutines (SstProgram *program, SstStage stage)
 {
   int n_uniforms = 0;
 
@@ -227,13 +228,13 @@ reflect_subroutines (SstInvocation *self, SstProgram *program, SstStage stage)
       glGetActiveSubroutineUniformiv (program->name, sst_stage_get_gl_type (stage), i, GL_UNIFORM_SIZE,
                                       &count);
       strip_index (name);
-      add_variable (self, program, SST_VARIABLE_SUBROUTINE, name, stage, count, add_words (program, count));
+      add_variable (program, SST_VARIABLE_SUBROUTINE, name, stage, count, add_words (program, count));
       program->has_subroutines = TRUE;
     }
 }
 
 static void
-reflect_attribute (SstInvocation *self, SstProgram *program, guint index)
+reflect_attribute (SstProgram *program, guint index)
 {
   static const char *const built_in[] = { "gl_Vertex", "gl_Normal", "gl_Color", "gl_SecondaryColor",
                                           "gl_FogCoord" };
@@ -257,7 +258,7 @@ reflect_attribute (SstInvocation *self, SstProgram *program, guint index)
     return;
 
   strip_index (name);
-  add_variable (self, program, SST_VARIABLE_ATTRIBUTE, name, gl_type, count, location);
+  add_variable (program, SST_VARIABLE_ATTRIBUTE, name, gl_type, count, location);
   for (guint slot = location; slot < MIN (location + count * type->columns, SST_SLOT_POSITION); slot++)
     {
       program->attribute_mask |= G_GUINT64_CONSTANT (1) << slot;
@@ -271,16 +272,16 @@ static void
 reflect (SstInvocation *self, SstProgram *program)
 {
   for (int i = 0, count = get_program_int (program->name, GL_ACTIVE_UNIFORMS); i < count; i++)
-    reflect_uniform (self, program, i);
+    reflect_uniform (program, i);
   for (int i = 0, count = get_program_int (program->name, GL_ACTIVE_ATTRIBUTES); i < count; i++)
-    reflect_attribute (self, program, i);
+    reflect_attribute (program, i);
   if (sst_has (self, 31, 30, "ARB_uniform_buffer_object"))
-    reflect_uniform_blocks (self, program);
+    reflect_uniform_blocks (program);
   if (sst_has (self, 43, 31, "ARB_program_interface_query"))
     reflect_interfaces (self, program);
   for (guint stage = 0; stage < SST_N_STAGES && sst_has (self, 40, 0, "ARB_shader_subroutine"); stage++)
     if (program->stage_mask & 1U << stage)
-      reflect_subroutines (self, program, stage);
+      reflect_subroutines (program, stage);
 }
 
 static gboolean
@@ -289,49 +290,95 @@ has_pipelines (SstInvocation *self)
   return sst_has (self, 41, 31, "ARB_separate_shader_objects EXT_separate_shader_objects");
 }
 
+/* Returns NULL unless the program is linked from GLSL. */
 static SstProgram *
-get_program (SstInvocation *self, guint name)
+read_program (SstInvocation *self, guint name)
 {
   GPtrArray *sources = g_hash_table_lookup (self->context->share->linked_texts, GUINT_TO_POINTER (name));
-  SstFrame *frame = self->capture->frame;
-  SstProgram *program = find_program (self, name);
-  SstResource resource = { SST_RESOURCE_PROGRAM, name };
-  g_autofree guint32 *shaders = NULL;
+  SstProgram *program;
 
-  if (program != NULL || name == 0)
-    return program;
   if (sources == NULL || sources->len == 0 || !get_program_int (name, GL_LINK_STATUS))
-    {
-      sst_add_gap (self, _("Its program has no GLSL text: it came from SPIR-V, or its last link failed."));
-      return NULL;
-    }
+    return NULL;
 
-  program = g_new0 (SstProgram, 1);
+  program = g_rc_box_new0 (SstProgram);
   program->key = make_key (self, name);
   program->name = name;
+  program->sources = g_ptr_array_ref (sources);
+  program->names = g_ptr_array_new_with_free_func (g_free);
   program->variables = g_array_new (FALSE, FALSE, sizeof (SstVariable));
   program->elements = g_array_new (FALSE, FALSE, sizeof (Element));
   program->element_ids = g_hash_table_new (NULL, NULL);
   program->counter_bindings = g_array_new (FALSE, FALSE, sizeof (guint));
   program->words = g_array_new (FALSE, TRUE, sizeof (guint32));
-  g_hash_table_insert (self->capture->programs, &program->key, program);
-
-  shaders = g_new (guint32, sources->len);
   for (guint i = 0; i < sources->len; i++)
+    program->stage_mask |= 1U << ((const SstSource *) g_ptr_array_index (sources, i))->stage;
+  reflect (self, program);
+  return program;
+}
+
+void
+sst_program_keep (SstInvocation *self, guint name)
+{
+  SstProgram *program = NULL;
+
+  if (!g_hash_table_contains (self->context->share->linked_texts, GUINT_TO_POINTER (name)))
+    return;
+
+  sst_private_begin (self->context);
+  if ((guint) sst_gl_get_int (GL_CURRENT_PROGRAM) == name ||
+      (has_pipelines (self) && get_program_int (name, GL_PROGRAM_SEPARABLE)))
+    program = read_program (self, name);
+  sst_private_end (self->context);
+  if (program != NULL)
+    g_hash_table_insert (self->context->share->survivors, GUINT_TO_POINTER (name), program);
+}
+
+static void
+add_to_frame (SstInvocation *self, SstProgram *program)
+{
+  SstFrame *frame = self->capture->frame;
+  SstResource resource = { SST_RESOURCE_PROGRAM, program->name };
+  g_autofree guint32 *shaders = g_new (guint32, program->sources->len);
+
+  for (guint i = 0; i < program->sources->len; i++)
     {
-      const SstSource *source = g_ptr_array_index (sources, i);
+      const SstSource *source = g_ptr_array_index (program->sources, i);
 
       shaders[i] = sst_frame_add_shader (frame, source->stage, source->text);
-      program->stage_mask |= 1U << source->stage;
     }
-  reflect (self, program);
+  for (guint i = 0; i < program->variables->len; i++)
+    g_array_index (program->variables, SstVariable, i).name =
+        sst_frame_add_string (frame, g_ptr_array_index (program->names, i));
+  if (program->has_unknown_type)
+    sst_add_gap (self, _("Its program has a uniform of a type that capture does not know."));
 
-  resource.label = sst_get_label (self, GL_PROGRAM, name);
-  resource.shaders = sst_frame_add_data (frame, shaders, sources->len * sizeof *shaders);
+  resource.label = sst_get_label (self, GL_PROGRAM, program->name);
+  resource.shaders = sst_frame_add_data (frame, shaders, program->sources->len * sizeof *shaders);
   resource.variables =
       sst_frame_add_data (frame, program->variables->data, program->variables->len * sizeof (SstVariable));
-  resource.separable = has_pipelines (self) && get_program_int (name, GL_PROGRAM_SEPARABLE);
+  resource.separable = has_pipelines (self) && get_program_int (program->name, GL_PROGRAM_SEPARABLE);
   program->resource = sst_frame_add_resource (frame, &resource);
+  program->uniforms = 0;
+  g_hash_table_insert (self->capture->programs, &program->key, program);
+}
+
+static SstProgram *
+get_program (SstInvocation *self, guint name)
+{
+  SstProgram *program = find_program (self, name);
+
+  if (program != NULL || name == 0)
+    return program;
+
+  if (get_program_int (name, GL_LINK_STATUS))
+    program = read_program (self, name);
+  else if ((program = g_hash_table_lookup (self->context->share->survivors, GUINT_TO_POINTER (name))) != NULL)
+    program = g_rc_box_acquire (program);
+
+  if (program != NULL)
+    add_to_frame (self, program);
+  else
+    sst_add_gap (self, _("Its program has no GLSL text: it came from SPIR-V, or its last link failed."));
   return program;
 }
 

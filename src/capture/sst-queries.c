@@ -39,26 +39,40 @@ sst_texture_give_back (SstTextureBound *before)
     glBindTexture (before->target, before->name);
 }
 
+/* The place in `texture_targets` where the active unit has the texture, or -1. */
+static int
+find_bound (guint name, guint *bound)
+{
+  for (guint i = 0; i < G_N_ELEMENTS (texture_targets); i++)
+    if ((bound[i] = sst_gl_get_int (sst_texture_target_get_binding (texture_targets[i]))) == name)
+      return i;
+  return -1;
+}
+
 GLenum
 sst_texture_find_target (SstInvocation *self, guint name)
 {
-  int target = 0;
+  guint before[G_N_ELEMENTS (texture_targets)], after[G_N_ELEMENTS (texture_targets)];
+  int target = 0, place;
 
   if (!glIsTexture (name))
     return 0;
   /* Mesa refuses this query in the compatibility profile. */
   if (!sst_is_compat (self) && sst_has (self, 45, 0, "ARB_direct_state_access"))
     glGetTextureParameteriv (name, GL_TEXTURE_TARGET, &target);
+  if (target != 0)
+    return target;
 
-  /* Only its own target takes it. */
-  for (guint i = 0; target == 0 && i < G_N_ELEMENTS (texture_targets); i++)
+  /* Only its own target takes it. In a context without errors any does, and it lands on its own. */
+  place = find_bound (name, before);
+  for (guint i = 0; place < 0 && i < G_N_ELEMENTS (texture_targets); i++)
     {
-      g_auto (SstTextureBound) before = sst_texture_borrow (texture_targets[i], name);
-
-      if ((guint) sst_gl_get_int (sst_texture_target_get_binding (texture_targets[i])) == name)
-        target = texture_targets[i];
+      glBindTexture (texture_targets[i], name);
+      place = find_bound (name, after);
+      if (place >= 0)
+        glBindTexture (texture_targets[place], before[place]);
     }
-  return target;
+  return place >= 0 ? texture_targets[place] : 0;
 }
 
 guint

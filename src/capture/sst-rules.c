@@ -26,7 +26,7 @@ static const SstRule rules[] = {
   { "*NVX *SUN *IBM *SGIS *xOES *xvOES *APPLE *ATI *Bindless* Multicast* *Coverage*NV *MemEXT *MemNV TexStorageMem* TextureStorageMem* "
     "*External* *Sparse* *Commitment* *Attribs[23]DEXT DrawTex* DrawCommands* *MeshTasks* ClearColorI* "
     "Copy*Table CopyConvolution* ColorTable ColorSubTable Convolution* SeparableFilter2D ColorTableParameter* ShaderBinary SpecializeShader "
-    "UniformHandle* ProgramUniformHandle* UniformBufferEXT PixelMap* FramebufferTexture*Multi* *PixelLocalStorage* "
+    "UniformHandle* ProgramUniformHandle* UniformBufferEXT FramebufferTexture*Multi* *PixelLocalStorage* "
     "ScissorExclusive* Viewport*NV DrawBuffersIndexedEXT",
     sst_on_unsupported, SST_ALL_GROUPS, VERTEX },
 
@@ -43,6 +43,7 @@ static const SstRule rules[] = {
   { "GenVertexArrays CreateVertexArrays DeleteVertexArrays", sst_on_holders, T (VERTEX_INPUT), TRACKED | OPEN, GL_VERTEX_ARRAY },
   { "FramebufferTexture* FramebufferRenderbuffer* NamedFramebufferTexture* NamedFramebufferRenderbuffer*", sst_on_attach, SST_ALL_GROUPS, TRACKED | OPEN },
   { "EGLImageTarget*", sst_on_egl_image, 0, TRACKED },
+  { "BeginConditionalRender EndConditionalRender", sst_on_condition, 0, TRACKED | OPEN },
   { "NewList", sst_on_new_list, 0, TRACKED | OPEN },
   { "EndList", sst_on_end_list, 0, OPEN },
   { "DeleteLists", sst_on_delete_lists, 0, TRACKED | OPEN },
@@ -97,7 +98,6 @@ static const SstRule rules[] = {
   { "Uniform[1-4]* UniformMatrix* ProgramUniform*", sst_on_uniform },
   { "UniformBlockBinding ShaderStorageBlockBinding", sst_on_block_binding, T (PROGRAMS) | T (BUFFERS) },
   { "PushDebugGroup PopDebugGroup PushGroupMarkerEXT PopGroupMarkerEXT", sst_on_debug_group },
-  { "BeginConditionalRender EndConditionalRender", sst_on_condition },
 
   /* No state that a frame holds. */
   { "Get* Is* Gen* Create* Check* Are* Validate* Flush Finish *Sync *Fence* *Barrier* *Query* *Queries* *Debug* *Marker* *Label* "
@@ -111,9 +111,9 @@ static const SstRule rules[] = {
   { "Light[fi]* LightModel[fi]* Fog[fi] Fog[fi]v", NULL, T (LIGHTING) },
   { "TexEnv[fi]* TexGen[dfi]* MultiTexEnv*EXT MultiTexGen*EXT", NULL, T (TEXTURE_ENVIRONMENT) },
   { "BlendFunc* BlendEquation*", NULL, T (BLEND) },
-  { "StencilFunc StencilOp StencilMask ClearDepth", NULL, T (DEPTH_STENCIL) },
+  { "StencilFunc StencilOp StencilMask ActiveStencilFaceEXT ClearDepth", NULL, T (DEPTH_STENCIL) },
   { "Viewport* Scissor* DepthRange*", NULL, T (VIEWPORT) },
-  { "RasterPos* WindowPos*", NULL, T (PIXEL) },
+  { "RasterPos* WindowPos* PixelMap*", NULL, T (PIXEL) },
   { "UseProgram UseProgramStages* BindProgramPipeline* UniformSubroutinesuiv", NULL, T (PROGRAMS) },
   { "BindTexture* BindMultiTextureEXT BindSampler* BindImageTexture* SamplerParameter*", NULL, T (TEXTURES) },
   { "TexParameter* TextureParameter* MultiTexParameter*", NULL, T (TEXTURES) | T (TARGETS) },

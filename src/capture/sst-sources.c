@@ -89,6 +89,7 @@ sst_on_link (SstInvocation *self)
       glGetShaderiv (shaders[i], GL_SHADER_TYPE, &type);
       add_source (sources, type, compiled != NULL ? compiled : current);
     }
+  sst_program_keep (self, program);
   set_sources (self, program, count > 0 ? sources : NULL);
   sst_call_invoke (self->call);
 }
@@ -114,8 +115,10 @@ sst_on_delete_program (SstInvocation *self)
 {
   sst_call_invoke (self->call);
   /* A program in use outlives its deletion. */
-  if (!glIsProgram (self->call->arguments[0].u))
-    set_sources (self, self->call->arguments[0].u, NULL);
+  if (glIsProgram (self->call->arguments[0].u))
+    return;
+  set_sources (self, self->call->arguments[0].u, NULL);
+  g_hash_table_remove (self->context->share->survivors, GUINT_TO_POINTER (self->call->arguments[0].u));
 }
 
 void
@@ -156,6 +159,7 @@ sst_on_program_binary (SstInvocation *self)
       call.arguments[2].p = (void *) nothing;
       call.arguments[3].i = sizeof nothing;
     }
+  sst_program_keep (self, call.arguments[0].u);
   set_sources (self, call.arguments[0].u, sources);
   sst_call_invoke (&call);
 }

@@ -27,10 +27,10 @@ sst_on_buffer_data (SstInvocation *self)
     sst_add_gap (self, _("Capture does not see writes to pinned memory."));
 
   /* Without data the contents are undefined, so a stream that orphans its buffer costs only what it writes.
-   */
+   * What a shader may add to is read all the same, or each pass of the replay would start from the last. */
   buffer = sst_object_get (self, SST_RESOURCE_BUFFER, sst_call_get_buffer (self, "buffer", "target"), 0);
   buffer->redefined = TRUE;
-  buffer->all_dirty = sst_argument (self, "data", 0) != 0;
+  buffer->all_dirty = sst_argument (self, "data", 0) != 0 || buffer->resource == 0 || buffer->shader_written;
   g_array_set_size (buffer->dirty, 0);
   self->capture->stale |= SST_RECORD_GROUPS;
 }
@@ -173,7 +173,8 @@ sst_on_delete (SstInvocation *self)
         sst_object_forget (self, object);
       g_hash_table_remove (self->context->share->egl_images, sst_object_key (self->rule->what, names[i]));
       /* A view whose parent is gone is read as a texture of its own. */
-      if (self->rule->what == SST_RESOURCE_TEXTURE)
+      if (self->rule->what == SST_RESOURCE_TEXTURE &&
+          g_hash_table_remove (self->context->share->families, GUINT_TO_POINTER (names[i])))
         g_hash_table_foreach_remove (self->context->share->views, is_view_or_parent,
                                      GUINT_TO_POINTER (names[i]));
     }
@@ -183,13 +184,19 @@ sst_on_delete (SstInvocation *self)
 void
 sst_on_texture_view (SstInvocation *self)
 {
-  GHashTable *views = self->context->share->views;
+  static guint last_family;
+  GHashTable *views = self->context->share->views, *families = self->context->share->families;
+  gpointer view = GUINT_TO_POINTER (sst_argument (self, "texture", 0));
   gpointer parent = GUINT_TO_POINTER (sst_argument (self, "origtexture", 0));
   gpointer owner = g_hash_table_lookup (views, parent);
   int level = 0, layer = 0;
 
   if (!sst_forward (self))
     return;
+
+  if (!g_hash_table_contains (families, parent))
+    g_hash_table_insert (families, parent, GUINT_TO_POINTER (++last_family));
+  g_hash_table_insert (families, view, g_hash_table_lookup (families, parent));
 
   /* Offsets count from the storage's start, so a parent that is itself a part of it will not do. */
   if (owner == NULL)
@@ -201,6 +208,5 @@ sst_on_texture_view (SstInvocation *self)
       glGetTexParameteriv (target, GL_TEXTURE_VIEW_MIN_LAYER, &layer);
     }
   if (level == 0 && layer == 0)
-    g_hash_table_insert (views, GUINT_TO_POINTER (sst_argument (self, "texture", 0)),
-                         owner != NULL ? owner : parent);
+    g_hash_table_insert (views, view, owner != NULL ? owner : parent);
 }

@@ -46,6 +46,7 @@ typedef struct
   guint32 base_instance;
   guint32 draw_id; /* Its place in a multi-draw. */
   guint32 script;  /* Blob: SstScriptSteps. */
+  guint32 listed;  /* Quads from a display list, which a driver may cut otherwise than those outside one. */
 } SstDraw;
 
 typedef enum

@@ -1,3 +1,4 @@
+#include <errno.h>
 #include <string.h>
 #include <sys/uio.h>
 #include <unistd.h>
@@ -68,19 +69,40 @@ put_number (SstCallLogWriter *self, guint64 number, guint8 flags)
   put (self, bytes, 1 + size);
 }
 
-/* GL reads less than the arguments say when it refuses a call, or when a count runs past a uniform array. The
- * program's memory may end there, so a range that leaves its first page is tried through the kernel. */
-static gsize
-measure_readable (const guint8 *array, gsize size)
+/* Where a sandbox forbids the question, the program is trusted. */
+static gboolean
+is_readable (const void *address)
 {
-  gsize first_page = MIN_PAGE_SIZE - (guintptr) array % MIN_PAGE_SIZE;
   guint8 byte;
-  struct iovec local = { &byte, 1 };
-  struct iovec remote = { (void *) (array + first_page), 1 };
+  struct iovec local = { &byte, 1 }, remote = { (void *) address, 1 };
 
-  G_STATIC_ASSERT (MAX_ARRAY_SIZE <= MIN_PAGE_SIZE);
-  return size <= first_page || process_vm_readv (getpid (), &local, 1, &remote, 1, 0) == 1 ? size
-                                                                                           : first_page;
+  return process_vm_readv (getpid (), &local, 1, &remote, 1, 0) == 1 || errno != EFAULT;
+}
+
+/* GL reads less than the arguments say when it refuses a call, or when a count runs past a uniform array. The
+ * program's memory may end there, so each page, but the first if `trusted`, is tried through the kernel. */
+static gsize
+measure_readable (const void *array, gsize size, gboolean trusted)
+{
+  const guint8 *bytes = array;
+  gsize good = trusted ? MIN_PAGE_SIZE - (guintptr) bytes % MIN_PAGE_SIZE : 0;
+
+  while (good < size && is_readable (bytes + good))
+    good += MIN_PAGE_SIZE - (guintptr) (bytes + good) % MIN_PAGE_SIZE;
+  return MIN (good, size);
+}
+
+static gsize
+measure_text (const char *text, gsize limit)
+{
+  gsize length = 0, end = 0;
+
+  while (length == end && end < limit && is_readable (text + end))
+    {
+      end = MIN (end + MIN_PAGE_SIZE - (guintptr) (text + end) % MIN_PAGE_SIZE, limit);
+      length += strnlen (text + length, end - length);
+    }
+  return length;
 }
 
 static void
@@ -95,12 +117,15 @@ put_strings (SstCallLogWriter *self, const char *const *strings, gsize count, co
 {
   g_autoptr (GString) text = g_string_new (NULL);
 
+  count = measure_readable (strings, MIN (count, MAX_TEXT_SIZE) * sizeof *strings, FALSE) / sizeof *strings;
+  if (lengths != NULL)
+    count = measure_readable (lengths, count * sizeof *lengths, FALSE) / sizeof *lengths;
   for (gsize i = 0; i < count && text->len <= MAX_TEXT_SIZE; i++)
     {
       gsize limit = lengths != NULL && lengths[i] >= 0 ? MIN (lengths[i], MAX_TEXT_SIZE) : MAX_TEXT_SIZE;
 
       if (strings[i] != NULL)
-        g_string_append_len (text, strings[i], strnlen (strings[i], limit));
+        g_string_append_len (text, strings[i], measure_text (strings[i], limit));
       g_string_append_c (text, '\0');
     }
   put_array (self, text->str, text->len, MIN (text->len, MAX_TEXT_SIZE));
@@ -137,9 +162,9 @@ put_argument (
   if (size < 0)
     put_scalar (self, parameter, value);
   else if (parameter->scalar != SST_SCALAR_CHAR)
-    put_array (self, value.p, size, measure_readable (value.p, MIN (size, MAX_ARRAY_SIZE)));
+    put_array (self, value.p, size, measure_readable (value.p, MIN (size, MAX_ARRAY_SIZE), TRUE));
   else if (parameter->pointers == 1)
-    put_array (self, value.p, size, MIN (size, MAX_TEXT_SIZE));
+    put_array (self, value.p, size, measure_readable (value.p, MIN (size, MAX_TEXT_SIZE), TRUE));
   else
     {
       gboolean has_lengths = i + 1 < info->n_parameters && g_str_equal (parameter[1].name, "length");

@@ -246,6 +246,7 @@ static const SstStateRow current[] = {
 #define TRANSFER(C) \
   { ROW (GL_##C##_SCALE, FLOAT, 1), FLOATS (glPixelTransferf, "pv"), OLD, IS (1) }, \
   { ROW (GL_##C##_BIAS, FLOAT, 1), FLOATS (glPixelTransferf, "pv"), OLD }
+#define PIXEL_MAP(M) { ROW (GL_PIXEL_MAP_##M, FLOAT, 0), OLD }
 
 static const SstStateRow pixel[] = {
   { ROW (GL_CURRENT_RASTER_POSITION_VALID, BOOLEAN, 1), RASTER_POSITION, IS (1) },
@@ -258,6 +259,10 @@ static const SstStateRow pixel[] = {
   TRANSFER (RED), TRANSFER (GREEN), TRANSFER (BLUE), TRANSFER (ALPHA), TRANSFER (DEPTH),
   { ROW (GL_INDEX_SHIFT, INT, 1), INTS (glPixelTransferi, "pv"), OLD },
   { ROW (GL_INDEX_OFFSET, INT, 1), INTS (glPixelTransferi, "pv"), OLD },
+  { ROW (GL_MAP_COLOR, BOOLEAN, 1), INTS (glPixelTransferi, "pv"), OLD },
+  { ROW (GL_MAP_STENCIL, BOOLEAN, 1), INTS (glPixelTransferi, "pv"), OLD },
+  PIXEL_MAP (I_TO_I), PIXEL_MAP (S_TO_S), PIXEL_MAP (I_TO_R), PIXEL_MAP (I_TO_G), PIXEL_MAP (I_TO_B), PIXEL_MAP (I_TO_A),
+  PIXEL_MAP (R_TO_R), PIXEL_MAP (G_TO_G), PIXEL_MAP (B_TO_B), PIXEL_MAP (A_TO_A),
 };
 
 #define MAP(M) \

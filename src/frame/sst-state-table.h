@@ -64,7 +64,7 @@ typedef struct
   guint32 names[SST_ROW_MAX_NAMES]; /* Several when one setter takes the values of several queries. */
   guint32 target;
   SstFieldType type;
-  guint count; /* 0 for an evaluator's map: two orders, two ranges, and the control points. */
+  guint count; /* 0 for a pixel map, or an evaluator's: two orders, two ranges, and the control points. */
   guint skip;  /* Values that the getter gives before this row's. */
   SstIndexing indexing;
   SstRowFlags flags;

@@ -4,12 +4,14 @@
 #include "gl/sst-pixel-store.h"
 
 #define MAX_INDICES 16
-#define MAP_HEADER 6 /* Two orders and two ranges. */
+#define N_STENCIL_ROWS 3 /* For each face. */
+#define MAP_HEADER 6     /* Two orders and two ranges. */
 
 struct _SstStateAccess
 {
   const SstFeatures *features;
   guint counts[SST_N_INDEXINGS];
+  gboolean has_stencil_faces;
   gboolean *offered[SST_N_GROUPS]; /* By row. */
 };
 
@@ -43,6 +45,7 @@ sst_state_access_new (const SstFeatures *features)
   gboolean compat = features->api == SST_API_COMPAT;
 
   self->features = features;
+  self->has_stencil_faces = compat && sst_features_has (features, 0, 0, "EXT_stencil_two_side");
   self->counts[SST_INDEX_NONE] = 1;
   self->counts[SST_INDEX_DRAW_BUFFER] = get_limit (sst_features_has (features, 20, 30, "EXT_draw_buffers"),
                                                    GL_MAX_DRAW_BUFFERS, SST_MAX_COLOR_TARGETS);
@@ -172,6 +175,29 @@ query (const SstStateRow *row,
 }
 
 static void
+query_row (const SstStateRow *row, guint index, const Subject *subject, Values *values)
+{
+  if (row->names[1] == 0)
+    query (row, row->names[0], index, subject, values, 0, row->count);
+  else
+    for (guint i = 0; i < row->count; i++)
+      query (row, row->names[i], index, subject, values, i, 1);
+}
+
+/* With EXT_stencil_two_side, the queries for the front tell of the active face, and the extension has a back
+ * face of its own. Replay gives that to the ordinary back face. */
+static void
+query_stencil (const SstStateRow *row, const Subject *subject, Values *values)
+{
+  GLenum active = sst_gl_get_int (GL_ACTIVE_STENCIL_FACE_EXT);
+  gboolean is_own_back = row->target == GL_BACK && glIsEnabled (GL_STENCIL_TEST_TWO_SIDE_EXT);
+
+  glActiveStencilFaceEXT (is_own_back ? GL_BACK : GL_FRONT);
+  query_row (is_own_back ? row - N_STENCIL_ROWS : row, 0, subject, values);
+  glActiveStencilFaceEXT (active);
+}
+
+static void
 fetch_value (
     SstStateAccess *self, const SstStateRow *row, guint index, const Subject *subject, Values *values)
 {
@@ -185,11 +211,10 @@ fetch_value (
 
   if (row->indexing == SST_INDEX_UNIT)
     glActiveTexture (GL_TEXTURE0 + index);
-  if (row->names[1] == 0)
-    query (row, row->names[0], index, subject, values, 0, row->count);
+  if (self->has_stencil_faces && row->target != 0 && g_str_has_prefix (row->name, "GL_STENCIL"))
+    query_stencil (row, subject, values);
   else
-    for (guint i = 0; i < row->count; i++)
-      query (row, row->names[i], index, subject, values, i, 1);
+    query_row (row, index, subject, values);
 }
 
 static guint
@@ -214,6 +239,18 @@ fetch_map (const SstStateRow *row, GArray *entries)
   memcpy (map, header, sizeof header);
   glGetMapfv (row->names[0], GL_COEFF, map + MAP_HEADER);
   sst_state_append (entries, sst_state_row_get_key (row), 0, map, count * sizeof *map);
+}
+
+static void
+fetch_pixel_map (SstStateAccess *self, const SstStateRow *row, GArray *entries)
+{
+  g_auto (SstPixelStore) store = sst_pixel_store_tighten (self->features, SST_PACK);
+  guint count = sst_gl_get_int (row->names[0] - GL_PIXEL_MAP_I_TO_I + GL_PIXEL_MAP_I_TO_I_SIZE);
+  g_autofree float *map = g_new0 (float, count + 1);
+
+  glGetPixelMapfv (row->names[0], map);
+  if (count > 1 || map[0] != 0)
+    sst_state_append (entries, sst_state_row_get_key (row), 0, map, MIN (count, G_MAXUINT16) * sizeof *map);
 }
 
 /* `above` is the value of the row above, and becomes this row's. */
@@ -253,8 +290,10 @@ fetch_group (SstStateAccess *self, SstGroup group, const Subject *subject, GArra
         continue;
       if (rows[i].indexing == SST_INDEX_UNIT && unit == 0)
         unit = sst_gl_get_int (GL_ACTIVE_TEXTURE);
-      if (rows[i].count == 0)
+      if (rows[i].target == GL_COEFF)
         fetch_map (&rows[i], entries);
+      else if (rows[i].count == 0)
+        fetch_pixel_map (self, &rows[i], entries);
       else
         fetch_row (self, &rows[i], subject, &above, entries);
     }
@@ -378,6 +417,14 @@ apply_row (SstStateAccess *self, const SstStateRow *row, guint object, SstStateI
   guint count = self->counts[row->indexing];
   guint32 defaults[SST_ROW_MAX_VALUES], given = 0;
   SstStateEntry entry;
+
+  if (row->count == 0 && row->target != GL_COEFF)
+    {
+      if (!sst_state_next (&run, &entry))
+        entry = (SstStateEntry){ .n_words = 1, .words = &given };
+      glPixelMapfv (row->names[0], entry.n_words, entry.words);
+      return;
+    }
 
   while (sst_state_next (&run, &entry))
     if (row->count == 0)

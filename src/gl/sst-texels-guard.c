@@ -256,25 +256,21 @@ attach (guint target, guint point, const SstBox *box, guint layer)
     glFramebufferTexture2D (target, point, kind, box->name, level);
 }
 
-/* A window's picture is in the buffer that the program draws to. */
+/* `buffer` is GL_FRONT, or 0 for the one that a context starts with. */
 static void
-bind_window (SstGuard *self, guint target)
+bind_window (SstGuard *self, guint target, guint buffer)
 {
-  guint buffer = GL_BACK;
-
   if (sst_features_has (self->features, 30, 20, "ARB_framebuffer_object EXT_framebuffer_object"))
     sst_guard_set (self, SST_GUARD_FRAMEBUFFER, target, 0);
   if (target == GL_DRAW_FRAMEBUFFER || !sst_features_has (self->features, 10, 30, NULL))
     return;
-  if (self->features->api != SST_API_ES)
+  if (buffer == 0)
     {
       g_auto (SstGuard) guard = { self->features };
 
       if (target == GL_READ_FRAMEBUFFER)
         sst_guard_set (&guard, SST_GUARD_FRAMEBUFFER, GL_DRAW_FRAMEBUFFER, 0);
-      buffer = sst_gl_get_int (GL_DRAW_BUFFER);
-      if (buffer == GL_NONE || buffer == GL_FRONT_AND_BACK)
-        buffer = sst_gl_get_int (GL_DOUBLEBUFFER) ? GL_BACK : GL_FRONT;
+      buffer = self->features->api == SST_API_ES || sst_gl_get_int (GL_DOUBLEBUFFER) ? GL_BACK : GL_FRONT;
     }
   /* ES has only GL_BACK, though Mesa reports GL_FRONT for a pbuffer. */
   if (self->features->api != SST_API_ES || sst_gl_get_int (GL_READ_BUFFER) == GL_NONE)
@@ -290,7 +286,7 @@ sst_guard_attach (SstGuard *self, guint target, const SstBox *box, guint layer)
     target = GL_FRAMEBUFFER;
   if (box->shape->target == GL_FRAMEBUFFER_DEFAULT)
     {
-      bind_window (self, target);
+      bind_window (self, target, box->name);
       return TRUE;
     }
 

@@ -7,7 +7,8 @@
 G_BEGIN_DECLS
 
 /* Moves the contents of textures, renderbuffers, windows and buffers out of and into the current context, bit
- * for bit. `name` is the GL object; a window is the current read (or, for writing, draw) surface.
+ * for bit. `name` is the GL object; a window is the current read (or, for writing, draw) surface, and its
+ * `name` is 0, or GL_FRONT to read the front buffer of two.
  *
  * The reading calls run inside the debugged program. They leave all GL state as it was, leave no object
  * behind, draw nothing (a query or transform feedback may be active), and never abort on a size. The caller

@@ -71,7 +71,7 @@ void sst_recorder_continue (SstUntil until, GDBusMethodInvocation *invocation);
 void sst_window_system_call (SstCall *call);
 gboolean sst_window_system_is_swap (SstFunction function);
 SstContext *sst_window_system_get_current (void);
-gboolean sst_window_system_any_context_wants_all (void);
+gboolean sst_window_system_any_context_wants (SstFunction function);
 
 /* sst-greeting.c: the clear and the swap that GLFW gives a new context. The caller holds the lock. */
 

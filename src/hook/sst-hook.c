@@ -17,7 +17,22 @@ static gboolean any_direct = TRUE;
 /* The driver calls some of the entry points itself, and so may the program's callbacks and signal handlers.
  */
 static __thread gboolean inside;
+static __thread gboolean holds_lock;
 static __thread gboolean drew_since_exit;
+
+static void
+lock (void)
+{
+  g_mutex_lock (&sst_hook_lock);
+  holds_lock = TRUE;
+}
+
+static void
+unlock (void)
+{
+  holds_lock = FALSE;
+  g_mutex_unlock (&sst_hook_lock);
+}
 
 SstTraits
 sst_hook_get_traits (SstFunction function)
@@ -72,7 +87,7 @@ call_gl (SstCall *call)
   gboolean tracked = sst_hook_get_traits (function).is_tracked;
 
   sst_recorder_begin_call (call, context);
-  if (!tracked && !sst_recorder_wants (function) && !sst_window_system_any_context_wants_all () &&
+  if (!tracked && !sst_recorder_wants (function) && !sst_window_system_any_context_wants (function) &&
       !sst_greeting_wants_all ())
     {
       any_direct = TRUE;
@@ -80,11 +95,13 @@ call_gl (SstCall *call)
     }
 
   if (context != NULL && !may_block (function) &&
-      (tracked || sst_recorder_is_recording () || sst_context_wants_all (context)))
+      (tracked || sst_recorder_is_recording () || sst_context_wants (context, function)))
     {
       drew_since_exit |= sst_recorder_call (call, context);
-      if (sst_context_wants_all (context))
+      if (sst_context_is_in_primitive (context))
         sst_hook_reroute ();
+      else if (sst_context_wants (context, SST_FN_glGetError))
+        __atomic_store_n (&sst_shim->direct[SST_FN_glGetError], NULL, __ATOMIC_RELAXED);
     }
   else
     sst_hook_call_unlocked (call, TRUE);
@@ -95,9 +112,9 @@ sst_hook_call_unlocked (SstCall *call, gboolean logged)
 {
   gboolean was_recording = sst_recorder_is_recording ();
 
-  g_mutex_unlock (&sst_hook_lock);
+  unlock ();
   sst_call_apply (call, sst_shim->find_real (call->function));
-  g_mutex_lock (&sst_hook_lock);
+  lock ();
   if (logged && was_recording)
     sst_recorder_log (call, TRUE);
 }
@@ -136,9 +153,9 @@ handle_call (SstCall *call)
     }
 
   inside = TRUE;
-  g_mutex_lock (&sst_hook_lock);
+  lock ();
   route (call);
-  g_mutex_unlock (&sst_hook_lock);
+  unlock ();
   inside = FALSE;
 }
 
@@ -149,9 +166,9 @@ run_at_exit (void (*function) (SstContext *context))
     return;
 
   inside = TRUE;
-  g_mutex_lock (&sst_hook_lock);
+  lock ();
   function (sst_window_system_get_current ());
-  g_mutex_unlock (&sst_hook_lock);
+  unlock ();
   inside = FALSE;
 }
 
@@ -177,6 +194,9 @@ end_last_frame (SstContext *context)
 static void
 on_thread_exit (void *data)
 {
+  /* A callback may have called exit () from within the driver. The handlers may wait for other threads. */
+  if (holds_lock)
+    unlock ();
   run_at_exit (leave_context);
 }
 

@@ -296,7 +296,7 @@ swap (SstCall *call, const Row *row)
 static void
 use_font (SstCall *call, const Row *row)
 {
-  if (current != NULL && !current->is_egl && !sst_context_wants_all (current->tracked))
+  if (current != NULL && !current->is_egl && !sst_context_is_in_primitive (current->tracked))
     sst_font_copy_lists (current->tracked, current->display, call);
   sst_hook_call_unlocked (call, TRUE);
 }
@@ -365,10 +365,10 @@ sst_window_system_get_current (void)
 }
 
 gboolean
-sst_window_system_any_context_wants_all (void)
+sst_window_system_any_context_wants (SstFunction function)
 {
   for (GSList *link = contexts; link != NULL; link = link->next)
-    if (sst_context_wants_all (((const Context *) link->data)->tracked))
+    if (sst_context_wants (((const Context *) link->data)->tracked, function))
       return TRUE;
   return FALSE;
 }

@@ -141,10 +141,17 @@ run_script (SstReplay *self, const SstAction *action, const SstDraw *draw)
   const SstScriptStep *steps = sst_frame_get_array (self->frame, action->draw.script, sizeof *steps, &count);
 
   set_grids (self, action);
+  if (action->draw.listed)
+    glNewList (1, GL_COMPILE);
   glBegin (draw->mode);
   for (guint i = 0; i < count && left > 0; left -= emits_vertex (&steps[i++]))
     run_step (&steps[i]);
   glEnd ();
+  if (action->draw.listed)
+    {
+      glEndList ();
+      glCallList (1);
+    }
   sst_replay_forget_state (self);
 }
 
@@ -323,6 +330,33 @@ deny (SstReplay *self, guint32 resource, guint level, gpointer data)
   return FALSE;
 }
 
+static gboolean
+is_not_sampled (SstReplay *self, guint32 resource, guint level, gpointer data)
+{
+  const SstAction *action = data;
+  SstStateEntry entry;
+
+  for (SstStateIter i = sst_state_iter (sst_frame_get_bytes (self->frame, action->state[SST_GROUP_TEXTURES]));
+       sst_state_next (&i, &entry);)
+    if (entry.key == SST_RECORD_TEXTURE && ((const SstTextureBinding *) entry.words)->texture == resource)
+      return FALSE;
+  return TRUE;
+}
+
+/* The program's own barriers are not in the frame. */
+static void
+wait_for_targets (SstReplay *self, const SstAction *action)
+{
+  guint equations[2];
+
+  if (!sst_replay_foreach_written (self, action, TRUE, is_not_sampled, (gpointer) action) &&
+      sst_features_has (self->features, 45, 0, "ARB_texture_barrier NV_texture_barrier"))
+    glTextureBarrier ();
+  get_value (self, action, SST_GROUP_BLEND, GL_BLEND_EQUATION_RGB, 0, equations);
+  if (equations[0] >= GL_MULTIPLY)
+    glBlendBarrier ();
+}
+
 gboolean
 sst_replay_run_op (SstReplay *self, const SstAction *action, const SstDraw *draw, GError **error)
 {
@@ -348,6 +382,7 @@ sst_replay_run_op (SstReplay *self, const SstAction *action, const SstDraw *draw
   if (action->skipped)
     return TRUE;
 
+  wait_for_targets (self, action);
   if (action->op == SST_OP_DRAW)
     run_draw (self, action, draw);
   else if (action->op == SST_OP_BEGIN_END)
@@ -355,7 +390,6 @@ sst_replay_run_op (SstReplay *self, const SstAction *action, const SstDraw *draw
   else
     runners[action->op](self, action);
 
-  /* The program's own barriers are not in the frame. */
   if (!sst_replay_foreach_written (self, action, FALSE, deny, NULL))
     glMemoryBarrier (GL_ALL_BARRIER_BITS);
   sst_gl_drop_errors ();

@@ -175,6 +175,8 @@ refused (int frame)
   CLEAR ();
   glDrawArrays (0x7777, 0, 3);
   glClear (0x7);
+  glShaderSource (0, 2, (const char *[]){ "", (const char *) 0x7777 }, NULL);
+  glShaderSource (0, 1, (const char **) 0x7777, NULL);
   glDrawElements (GL_TRIANGLES, -1, GL_UNSIGNED_INT, NULL);
   triangle ();
 }
@@ -196,8 +198,100 @@ static void
 unknown_state (int frame)
 {
   CLEAR ();
-  glActiveStencilFaceEXT (GL_FRONT);
+  glPrimitiveRestartIndexNV (7);
   triangle ();
+}
+
+static void
+quads (gboolean with_materials)
+{
+  glBegin (GL_QUADS);
+  for (int i = 0; i < 4; i++)
+    {
+      if (with_materials)
+        glMaterialfv (GL_FRONT, GL_EMISSION, (const float[]){ i == 0, i == 1, i == 2, 1 });
+      glColor3ubv (get_noise (i + 9) + 9);
+      glVertex2f (i == 1 || i == 2 ? 0 : -0.9F, i > 1 ? 0.9F : -0.9F);
+    }
+  glEnd ();
+}
+
+/* A driver may cut a list's quads along another diagonal than those outside one. */
+static void
+listed_quads (int frame)
+{
+  if (frame == 1)
+    {
+      glNewList (1, GL_COMPILE);
+      quads (FALSE);
+      glEnable (GL_LIGHTING);
+      glTranslatef (0.95F, 0, 0);
+      quads (TRUE);
+      glDisable (GL_LIGHTING);
+      glEndList ();
+    }
+  CLEAR ();
+  glLoadIdentity ();
+  glCallList (1);
+}
+
+static void
+open_lists (int frame)
+{
+  float matrix[16];
+
+  CLEAR ();
+  if (frame > 1)
+    glCallList (1);
+  glNewList (1, GL_COMPILE_AND_EXECUTE);
+  glLoadIdentity ();
+  glScalef (1.0F / frame, 1, 1);
+  glGetFloatv (GL_MODELVIEW_MATRIX, matrix);
+  g_print ("scale %g\n", matrix[0]);
+  triangle ();
+  glEndList ();
+}
+
+static void
+pixel_maps (int frame)
+{
+  for (int i = 0; frame == 1 && i < 8; i++)
+    glPixelMapusv (GL_PIXEL_MAP_I_TO_R + i, 8, (const GLushort *) get_noise (i));
+  CLEAR ();
+  glPixelTransferi (GL_MAP_COLOR, GL_TRUE);
+  glWindowPos2i (2, 2);
+  glDrawPixels (20, 20, GL_RGBA, GL_UNSIGNED_BYTE, get_noise (frame));
+  glPixelTransferi (GL_MAP_COLOR, GL_FALSE);
+  glWindowPos2i (32, 2);
+  glDrawPixels (20, 20, GL_COLOR_INDEX, GL_UNSIGNED_BYTE, get_noise (frame));
+}
+
+static void
+packed_vertices (int frame)
+{
+  CLEAR ();
+  glEnable (GL_LIGHTING);
+  glEnable (GL_LIGHT0);
+  glEnable (GL_COLOR_MATERIAL);
+  glBegin (GL_TRIANGLES);
+  glColorP4ui (GL_UNSIGNED_INT_2_10_10_10_REV, 0xc1234567U * frame);
+  glNormalP3ui (GL_INT_2_10_10_10_REV, 0x1a345e78);
+  glVertexP2ui (GL_INT_2_10_10_10_REV, 0xfffff);
+  glVertex2i (1, -1);
+  glVertexP3uiv (GL_UNSIGNED_INT_2_10_10_10_REV, (const GLuint[]){ 1 << 10 });
+  glEnd ();
+}
+
+static void
+stencil_faces (int frame)
+{
+  CLEAR ();
+  glEnable (GL_STENCIL_TEST);
+  glEnable (GL_STENCIL_TEST_TWO_SIDE_EXT);
+  glActiveStencilFaceEXT (GL_BACK);
+  glStencilFunc (GL_NEVER, 0, 0xff);
+  triangle ();
+  glRecti (1, -1, 0, 1);
 }
 
 const Scene legacy_scenes[] = {
@@ -207,8 +301,13 @@ const Scene legacy_scenes[] = {
   { "lists", COMPAT, lists, "cdddd" },
   { "evaluators", COMPAT, evaluators, "cdd" },
   { "pixels", COMPAT, pixels, "cdddCd" },
+  { "listed-quads", COMPAT, listed_quads, "cdd" },
+  { "open-lists", COMPAT, open_lists, "cdd" },
+  { "pixel-maps", COMPAT, pixel_maps, "cdd" },
+  { "packed-vertices", COMPAT, packed_vertices, "cd" },
+  { "stencil-faces", COMPAT, stencil_faces, "cdd" },
   { "refused", COMPAT, refused, "cd" },
   { "selection", COMPAT, selection, "cdd" },
-  { "unknown-state", COMPAT, unknown_state, "cd", "glActiveStencilFaceEXT" },
+  { "unknown-state", COMPAT, unknown_state, "cd", "glPrimitiveRestartIndexNV" },
   { NULL },
 };

@@ -405,6 +405,124 @@ oldest_es (int frame)
   quarter (0);
 }
 
+/* The link in frame 1 leaves a program that only the link before can tell of. */
+static void
+failed_links (int frame)
+{
+  GLuint program;
+
+  glClear (GL_COLOR_BUFFER_BIT);
+  if (frame > 1)
+    quarter (3);
+  program = use_program (NULL, "in vec2 uv; out vec4 color; uniform float blue;"
+                               "void main () { color = vec4 (uv, blue, 1); }");
+  glUniform1f (glGetUniformLocation (program, "blue"), 0.3F * frame);
+  quarter (0);
+  glAttachShader (program, compile (GL_FRAGMENT_SHADER, "void main () { }"));
+  glLinkProgram (program);
+  quarter (1);
+}
+
+static void
+cube_array_target (int frame)
+{
+  static GLuint texture, framebuffer;
+
+  if (frame == 1)
+    {
+      glGenTextures (1, &texture);
+      glBindTexture (GL_TEXTURE_CUBE_MAP_ARRAY, texture);
+      glTexStorage3D (GL_TEXTURE_CUBE_MAP_ARRAY, 1, GL_RGBA8, 8, 8, 12);
+      framebuffer = make_framebuffer (0);
+      glFramebufferTextureLayer (GL_FRAMEBUFFER, GL_COLOR_ATTACHMENT0, texture, 0, 6);
+      use_program (NULL, "in vec2 uv; out vec4 color; uniform samplerCubeArray cubes;"
+                         "void main () { color = texture (cubes, vec4 (1, 0, 0, 1)) * uv.x; }");
+    }
+  glBindFramebuffer (GL_FRAMEBUFFER, framebuffer);
+  glClearBufferfv (GL_COLOR, 0, (const float[]){ 0.3F * frame, 1, 0, 1 });
+  glBindFramebuffer (GL_FRAMEBUFFER, 0);
+  quarter (0);
+}
+
+static void
+orphaned_views (int frame)
+{
+  static GLuint textures[3], framebuffer;
+
+  if (frame == 1)
+    {
+      glCreateTextures (GL_TEXTURE_2D, 1, textures);
+      glTextureStorage2D (textures[0], 1, GL_RGBA8, 8, 8);
+      glGenTextures (2, textures + 1);
+      for (int i = 1; i < 3; i++)
+        glTextureView (textures[i], GL_TEXTURE_2D, textures[0], GL_RGBA8, 0, 1, 0, 1);
+      glDeleteTextures (1, textures);
+      framebuffer = make_framebuffer (textures[1]);
+      glBindTexture (GL_TEXTURE_2D, textures[2]);
+      use_program (NULL, SHOW_TEXTURE);
+    }
+  for (int i = 0; i < 2; i++)
+    {
+      glBindFramebuffer (GL_FRAMEBUFFER, framebuffer);
+      glClearBufferfv (GL_COLOR, 0, (const float[]){ 0.3F * frame, i, 0, 1 });
+      glBindFramebuffer (GL_FRAMEBUFFER, 0);
+      quarter (i);
+    }
+}
+
+/* A condition from the frame before is failing as capture first reads the multisampled target. */
+static void
+lasting_condition (int frame)
+{
+  static GLuint renderbuffer, framebuffer, query;
+
+  if (frame == 1)
+    {
+      glCreateRenderbuffers (1, &renderbuffer);
+      glNamedRenderbufferStorageMultisample (renderbuffer, 4, GL_RGBA8, SIZE, SIZE);
+      framebuffer = make_framebuffer (0);
+      glFramebufferRenderbuffer (GL_FRAMEBUFFER, GL_COLOR_ATTACHMENT0, GL_RENDERBUFFER, renderbuffer);
+      glClear (GL_COLOR_BUFFER_BIT);
+      use_program (NULL, "in vec2 uv; out vec4 color; void main () { color = uv.xyxy; }");
+      glGenQueries (1, &query);
+      glBeginQuery (GL_SAMPLES_PASSED, query);
+      glEndQuery (GL_SAMPLES_PASSED);
+    }
+  glBindFramebuffer (GL_FRAMEBUFFER, framebuffer);
+  quarter (frame);
+  if (frame > 1)
+    glEndConditionalRender ();
+  glBindFramebuffer (GL_FRAMEBUFFER, 0);
+  glBlitNamedFramebuffer (framebuffer, 0, 0, 0, SIZE, SIZE, 0, 0, SIZE, SIZE, GL_COLOR_BUFFER_BIT,
+                          GL_NEAREST);
+  glBeginConditionalRender (query, GL_QUERY_WAIT);
+}
+
+/* Each draw reads what the one before drew to the same texture, in another of llvmpipe's tiles. */
+static void
+texture_barriers (int frame)
+{
+  static GLuint framebuffer;
+
+  if (frame == 1)
+    {
+      framebuffer = make_framebuffer (make_texture (1, 0));
+      glTexImage2D (GL_TEXTURE_2D, 0, GL_RGBA8, 4 * SIZE, SIZE, 0, GL_RGBA, GL_UNSIGNED_BYTE, get_noise (1));
+      use_program (NULL,
+                   "out vec4 color; uniform sampler2D image;"
+                   "void main () { color = texelFetch (image, ivec2 (gl_FragCoord) + ivec2 (64, 0), 0); }");
+    }
+  glBindFramebuffer (GL_FRAMEBUFFER, framebuffer);
+  glTexSubImage2D (GL_TEXTURE_2D, 0, 3 * SIZE, 0, SIZE, SIZE, GL_RGBA, GL_UNSIGNED_BYTE, get_noise (frame));
+  for (int i = 2; i >= 0; i--)
+    {
+      glBindFramebuffer (GL_FRAMEBUFFER, i > 0 ? framebuffer : 0);
+      glViewport (i * SIZE, 0, SIZE, SIZE);
+      glDrawArrays (GL_TRIANGLES, 0, 3);
+      glTextureBarrier ();
+    }
+}
+
 #define BOTH(name, draw, kinds)                                                                              \
   { name, CORE, draw, kinds }, { name "-es", ES, draw, kinds }
 
@@ -420,6 +538,11 @@ const Scene modern_scenes[] = {
   BOTH ("egl-image", egl_image, "dddddddd"),
   { "external", ES, external, "dd" },
   { "oldest-es", ES2, oldest_es, "dd" },
+  { "failed-links", CORE, failed_links, "cddd" },
+  { "cube-array-target", CORE, cube_array_target, "cd" },
+  { "orphaned-views", CORE, orphaned_views, "cdcd" },
+  { "lasting-condition", CORE, lasting_condition, "db" },
+  { "texture-barriers", CORE, texture_barriers, "ddd" },
   { "feedback", CORE, feedback, "cdd" },
   { "draw-ids", CORE, draw_ids, "cddd" },
   { "conditions", CORE, conditions, "cddd" },
