@@ -8,38 +8,10 @@
 #include "common/sst-error.h"
 #include "debugger/sst-diagnose.h"
 
-#define MAX_SHADER_MEBIBYTES 64
-#define BOM "\xef\xbb\xbf"
-
-static char *
-read_shader (const char *path, GError **error)
-{
-  g_autoptr (GFile) file = g_file_new_for_path (path);
-  g_autoptr (GFileInputStream) stream = g_file_read (file, NULL, error);
-  gsize size, limit = (gsize) MAX_SHADER_MEBIBYTES << 20;
-  g_autofree char *text = g_malloc (limit + 1);
-
-  if (stream == NULL ||
-      !g_input_stream_read_all (G_INPUT_STREAM (stream), text, limit + 1, &size, NULL, error))
-    return NULL;
-  if (memchr (text, '\0', size) != NULL)
-    g_set_error (error, SST_ERROR, SST_ERROR_BAD_INPUT,
-                 _("“%s” is not a text file. Give GLSL source, in UTF-8 or Latin-1."), path);
-  else if (size > limit)
-    g_set_error (error, SST_ERROR, SST_ERROR_BAD_INPUT,
-                 _("“%s” is over the limit of %d MiB for a shader."), path, MAX_SHADER_MEBIBYTES);
-  else
-    {
-      text[size] = '\0';
-      return g_strdup (g_str_has_prefix (text, BOM) ? text + strlen (BOM) : text);
-    }
-  return NULL;
-}
-
 static gboolean
 add_shader (GArray *shaders, const char *path, const char *stage, GError **error)
 {
-  g_autofree char *text = read_shader (path, error);
+  g_autofree char *text = sst_cli_read_shader (path, error);
   SstShaderText shader;
 
   if (text == NULL || (stage != NULL && !sst_cli_parse_stage (stage, &shader.stage, error)))

@@ -136,6 +136,7 @@ main (int argc, char **argv)
   status = dispatch (&cli, &error) ? EXIT_SUCCESS : report (&cli, error);
   status = finish_output (&cli, status);
   g_strfreev (cli.arguments);
+  g_strfreev (cli.replacements);
 
   /* A shell stops a script only if its command died of the signal. */
   if (cli.signal != 0)

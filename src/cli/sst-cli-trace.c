@@ -114,9 +114,12 @@ read_where (char *const *given, SstWhere *where, GError **error)
 }
 
 static gboolean
-parse_where (SstCli *cli, SstWhere *where, GError **error)
+parse_where (SstCli *cli, SstWhere *where, GStrv *expressions, GError **error)
 {
-  GOptionEntry entries[N_OPTIONS + 1] = { 0 };
+  GOptionEntry entries[N_OPTIONS + 2] = {
+    [N_OPTIONS] = { "watch", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, expressions,
+                    N_("Evaluate this just after each step"), N_("EXPR") },
+    };
   char *given[N_OPTIONS] = { 0 };
   gboolean parsed;
 
@@ -130,24 +133,47 @@ parse_where (SstCli *cli, SstWhere *where, GError **error)
   return parsed;
 }
 
+static gboolean
+evaluate (SstSession *session, GStrv expressions, GPtrArray *watches, GError **error)
+{
+  for (char **at = expressions; at != NULL && *at != NULL; at++)
+    {
+      g_autoptr (GAsyncResult) result = NULL;
+      SstSeries *series;
+
+      if (g_strv_contains ((const char *const *) at + 1, *at))
+        continue;
+      sst_session_evaluate_async (session, &(SstQuestion){ *at, .after = TRUE }, NULL, sst_cli_store_result,
+                                  &result);
+      if ((series = sst_session_evaluate_finish (sst_cli_await (&result), error)) == NULL)
+        return FALSE;
+      g_ptr_array_add (watches, series);
+    }
+  return TRUE;
+}
+
 gboolean
 sst_cli_trace (SstCli *self, GError **error)
 {
   SstWhere where;
-  g_autoptr (SstSession) session = parse_where (self, &where, error) ? sst_cli_open (self, error) : NULL;
+  g_auto (GStrv) expressions = NULL;
+  g_autoptr (GPtrArray) watches = g_ptr_array_new_with_free_func ((GDestroyNotify) sst_series_unref);
+  g_autoptr (SstSession) session =
+      parse_where (self, &where, &expressions, error) ? sst_cli_open (self, error) : NULL;
   g_autoptr (GAsyncResult) result = NULL;
   g_autoptr (GError) replay_error = NULL;
 
   if (session == NULL)
     return FALSE;
   sst_session_trace_async (session, &where, sst_cli_store_result, &result);
-  if (!sst_session_trace_finish (session, sst_cli_await (&result), error))
+  if (!sst_session_trace_finish (session, sst_cli_await (&result), error) ||
+      !evaluate (session, expressions, watches, error))
     return FALSE;
 
   /* This comes second, so that it checks the driver that the trace ended up on. */
   if (!sst_cli_replay (session, &replay_error))
     sst_text_complain (_("The replay could not be compared with the program’s image. %s"),
                           replay_error->message);
-  (self->json ? sst_trace_report_json : sst_trace_report_text) (session);
+  (self->json ? sst_trace_report_json : sst_trace_report_text) (session, watches);
   return TRUE;
 }

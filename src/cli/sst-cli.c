@@ -11,6 +11,9 @@
 #include "debugger/sst-inspector.h"
 #include "frame/sst-frame-io.h"
 
+#define MAX_SHADER_MEBIBYTES 64
+#define BOM "\xef\xbb\xbf"
+
 gboolean
 sst_cli_misuse (GError **error, const char *format, ...)
 {
@@ -43,6 +46,13 @@ sst_cli_parse (SstCli *self,
     { "json", 0, 0, G_OPTION_ARG_NONE, &self->json, N_("Print one JSON document"), NULL },
       G_OPTION_ENTRY_NULL,
   };
+  static const char *const replaying[] = {
+    "verify", "image", "trace", "history", "values", "find-nan", NULL
+  };
+  const GOptionEntry replace[] = {
+    { "replace", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &self->replacements,
+      N_("Use the file’s text for that shader"), N_("ID=FILE") }, G_OPTION_ENTRY_NULL,
+    };
   g_autoptr (GOptionContext) context = g_option_context_new (self->operands);
   g_autofree char *name = g_strconcat ("shaderstep-cli ", self->name, NULL);
   guint count;
@@ -52,6 +62,8 @@ sst_cli_parse (SstCli *self,
   g_option_context_set_strict_posix (context, is_command_line);
   if (options != NULL)
     g_option_context_add_main_entries (context, options, GETTEXT_PACKAGE);
+  if (g_strv_contains (replaying, self->name))
+    g_option_context_add_main_entries (context, replace, GETTEXT_PACKAGE);
   g_option_context_add_main_entries (context, common, GETTEXT_PACKAGE);
   if (!g_option_context_parse_strv (context, &self->arguments, error))
     return FALSE;
@@ -132,12 +144,58 @@ sst_cli_check_output (const char *path, GError **error)
   return g_strdup (resolved != NULL ? resolved : path);
 }
 
+char *
+sst_cli_read_shader (const char *path, GError **error)
+{
+  g_autoptr (GFile) file = g_file_new_for_path (path);
+  g_autoptr (GFileInputStream) stream = g_file_read (file, NULL, error);
+  gsize size, limit = (gsize) MAX_SHADER_MEBIBYTES << 20;
+  g_autofree char *text = g_malloc (limit + 1);
+
+  if (stream == NULL ||
+      !g_input_stream_read_all (G_INPUT_STREAM (stream), text, limit + 1, &size, NULL, error))
+    return NULL;
+  if (memchr (text, '\0', size) != NULL)
+    g_set_error (error, SST_ERROR, SST_ERROR_BAD_INPUT,
+                 _("“%s” is not a text file. Give GLSL source, in UTF-8 or Latin-1."), path);
+  else if (size > limit)
+    g_set_error (error, SST_ERROR, SST_ERROR_BAD_INPUT,
+                 _("“%s” is over the limit of %d MiB for a shader."), path, MAX_SHADER_MEBIBYTES);
+  else
+    {
+      text[size] = '\0';
+      return g_strdup (g_str_has_prefix (text, BOM) ? text + strlen (BOM) : text);
+    }
+  return NULL;
+}
+
+static gboolean
+replace_shader (SstFrame *frame, const char *replacement, GError **error)
+{
+  g_auto (GStrv) parts = g_strsplit (replacement, "=", 2);
+  g_autofree char *text = NULL;
+
+  if (g_strv_length (parts) < 2)
+    return sst_cli_misuse (error, _("--replace takes ID=FILE, not “%s”."), replacement);
+  if ((text = sst_cli_read_shader (parts[1], error)) == NULL)
+    return FALSE;
+  if (sst_frame_replace_shader (frame, parts[0], text))
+    return TRUE;
+  g_set_error (error, SST_ERROR, SST_ERROR_BAD_INPUT,
+               _("The frame has no shader “%s”. “info” lists their ids."), parts[0]);
+  return FALSE;
+}
+
 SstFrame *
 sst_cli_load (SstCli *self, GError **error)
 {
   g_autoptr (GFile) file = g_file_new_for_path (self->arguments[0]);
+  g_autoptr (SstFrame) frame = sst_session_file_load (file, NULL, NULL, error);
 
-  return sst_session_file_load (file, NULL, NULL, error);
+  for (char **at = self->replacements; frame != NULL && at != NULL && *at != NULL; at++)
+    if (!replace_shader (frame, *at, error))
+      return NULL;
+  return g_steal_pointer (&frame);
 }
 
 static void
@@ -173,6 +231,9 @@ sst_cli_describe_difference (SstSession *session)
 
   if (sst_session_get_replay_check (session) != SST_REPLAY_DIFFERS)
     return NULL;
+  if (sst_session_get_frame (session)->edited)
+    return g_strdup_printf (_("With the replaced shaders, %u of %u pixels differ from the program’s image."),
+                               sst_session_get_n_differing (session), image->width * image->height);
   place = sst_session_describe_difference (session);
   /* Translators: the last placeholder is two sentences on where the difference is. */
   return g_strdup_printf (_("The replay differs from the program’s image in %u of %u pixels. %s Compare the results of “image” and “image --host”."),

@@ -8,7 +8,8 @@ G_BEGIN_DECLS
 typedef struct
 {
   const char *name, *operands, *summary;
-  GStrv arguments; /* Before parsing, the command's name and all after it; then the operands alone. */
+  GStrv arguments;    /* Before parsing, the command's name and all after it; then the operands alone. */
+  GStrv replacements; /* Each is ID=FILE. */
   gboolean json;
   gboolean answered; /* Standard output has its answer, so an error adds no JSON of its own. */
   int signal;        /* The signal that interrupted the command, or 0. */
@@ -49,7 +50,10 @@ gboolean sst_cli_parse_stage (const char *text, SstStage *stage, GError **error)
 /* Makes sure that a file can be written whole, and returns its path with links resolved. */
 char *sst_cli_check_output (const char *path, GError **error);
 
-/* The frame of the session that the first operand names. */
+/* A shader file's text, without any BOM. */
+char *sst_cli_read_shader (const char *path, GError **error);
+
+/* The frame of the session that the first operand names, with any shaders replaced. */
 SstFrame *sst_cli_load (SstCli *self, GError **error);
 /* The same, with a worker to replay it. */
 SstSession *sst_cli_open (SstCli *self, GError **error);

@@ -36,9 +36,40 @@ add_invocation (SstJson *json, const SstTraceInfo *info)
 }
 
 static void
-add_step (SstJson *json, SstTrace *trace, guint index)
+add_watches (SstJson *json, const GPtrArray *watches, guint step)
+{
+  sst_json_begin_object (json, "watches");
+  for (guint i = 0; i < watches->len; i++)
+    {
+      g_autoptr (SstValue) value = sst_series_dup_value (watches->pdata[i], step);
+
+      if (value != NULL)
+        sst_json_add_value (json, sst_value_get_name (value), value);
+    }
+  sst_json_end_object (json);
+}
+
+static void
+add_messages (SstJson *json, SstTrace *trace, guint first, guint end)
+{
+  sst_json_begin_array (json, "messages");
+  for (guint i = first; i < end; i++)
+    {
+      g_autofree char *text = sst_trace_dup_message_text (trace, i);
+
+      sst_json_begin_object (json, NULL);
+      sst_json_add_string (json, "kind", sst_trace_get_message (trace, i).is_failure ? "assert" : "printf");
+      sst_json_add_string (json, "text", text);
+      sst_json_end_object (json);
+    }
+  sst_json_end_array (json);
+}
+
+static void
+add_step (SstJson *json, SstTrace *trace, const GPtrArray *watches, guint index)
 {
   SstStep step = sst_trace_get_step (trace, index);
+  guint first = sst_trace_find_message (trace, index), end = sst_trace_find_message (trace, index + 1);
 
   sst_json_begin_object (json, NULL);
   sst_json_add_string (json, "shader", step.shader);
@@ -66,6 +97,10 @@ add_step (SstJson *json, SstTrace *trace, guint index)
       sst_json_end_object (json);
     }
   sst_json_end_array (json);
+  if (watches->len > 0)
+    add_watches (json, watches, index);
+  if (first < end)
+    add_messages (json, trace, first, end);
   sst_json_end_object (json);
 }
 
@@ -108,7 +143,7 @@ add_checks (SstJson *json, SstSession *session, const SstTraceInfo *info)
 }
 
 void
-sst_trace_report_json (SstSession *session)
+sst_trace_report_json (SstSession *session, const GPtrArray *watches)
 {
   SstTrace *trace = sst_cursor_get_trace (sst_session_get_cursor (session));
   const SstTraceInfo *info = sst_trace_get_info (trace);
@@ -122,7 +157,7 @@ sst_trace_report_json (SstSession *session)
 
   sst_json_begin_array (&json, "steps");
   for (guint i = 0; i < sst_trace_get_n_steps (trace) && !ferror (stdout); i++)
-    add_step (&json, trace, i);
+    add_step (&json, trace, watches, i);
   sst_json_end_array (&json);
 
   add_values (&json, "outputs", sst_trace_dup_outputs (trace));

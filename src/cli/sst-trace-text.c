@@ -93,11 +93,39 @@ print_step (Sources *sources, SstTrace *trace, guint index)
 }
 
 static void
-print_steps (const SstFrame *frame, SstTrace *trace)
+print_messages (SstTrace *trace, guint step)
+{
+  for (guint i = sst_trace_find_message (trace, step); i < sst_trace_find_message (trace, step + 1); i++)
+    {
+      g_autofree char *text = sst_describe_message (trace, i);
+
+      sst_text_print ("%*s» %s", VALUE_COLUMN, "", text);
+    }
+}
+
+/* Only when they change, as they are in `shown`. */
+static void
+print_watches (const GPtrArray *watches, GStrv shown, guint step)
+{
+  for (guint i = 0; i < watches->len; i++)
+    {
+      g_autoptr (SstValue) value = sst_series_dup_value (watches->pdata[i], step);
+      char *text = value != NULL ? sst_describe_value (value) : g_strdup ("");
+
+      if (value != NULL && g_strcmp0 (text, shown[i]) != 0)
+        sst_text_print ("%*s◦ %s = %s", VALUE_COLUMN, "", sst_value_get_name (value), text);
+      g_free (shown[i]);
+      shown[i] = text;
+    }
+}
+
+static void
+print_steps (const SstFrame *frame, SstTrace *trace, const GPtrArray *watches)
 {
   g_autoptr (GHashTable) lines =
       g_hash_table_new_full (g_str_hash, g_str_equal, NULL, (GDestroyNotify) g_ptr_array_unref);
   g_autoptr (GHashTable) excerpts = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, g_free);
+  g_auto (GStrv) shown = g_new0 (char *, watches->len + 1);
   Sources sources = { frame, lines, excerpts };
   const char *shader = sst_trace_get_shader (trace);
 
@@ -109,6 +137,8 @@ print_steps (const SstFrame *frame, SstTrace *trace)
       if (!g_str_equal (next, shader))
         sst_text_print (_("  In shader %s:"), shader = next);
       print_step (&sources, trace, i);
+      print_messages (trace, i);
+      print_watches (watches, shown, i);
     }
 }
 
@@ -161,7 +191,7 @@ print_checks (SstSession *session, const SstTraceInfo *info)
 }
 
 void
-sst_trace_report_text (SstSession *session)
+sst_trace_report_text (SstSession *session, const GPtrArray *watches)
 {
   const SstFrame *frame = sst_session_get_frame (session);
   SstTrace *trace = sst_cursor_get_trace (sst_session_get_cursor (session));
@@ -174,7 +204,7 @@ sst_trace_report_text (SstSession *session)
                      sst_stage_get_name (info->stage), sst_trace_get_shader (trace));
   print_values (_("Inputs"), sst_trace_dup_inputs (trace));
   print_values (_("Uniforms"), sst_trace_dup_uniforms (trace));
-  print_steps (frame, trace);
+  print_steps (frame, trace, watches);
   print_results (trace);
   print_checks (session, info);
 }

@@ -16,6 +16,7 @@ debugger_sources = files(
   'sst-launch.c',
   'sst-lazy-list.c',
   'sst-resources.c',
+  'sst-series-request.c',
   'sst-session-io.c',
   'sst-session.c',
   'sst-stack-item.c',

@@ -182,3 +182,12 @@ sst_describe_source (const SstFrame *frame, const SstShader *shader)
     return g_strdup (text);
   return g_convert (text, -1, "UTF-8", "ISO-8859-1", NULL, NULL, NULL);
 }
+
+char *
+sst_describe_message (SstTrace *trace, guint index)
+{
+  g_autofree char *text = sst_trace_dup_message_text (trace, index);
+
+  return sst_trace_get_message (trace, index).is_failure ? g_strdup_printf (_("Assertion failed: %s"), text)
+                                                         : g_steal_pointer (&text);
+}

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "debugger/sst-target.h"
-#include "glsl/sst-trace.h"
+#include "glsl/sst-message.h"
 
 G_BEGIN_DECLS
 
@@ -22,6 +22,9 @@ char *sst_describe_invocation (const SstTraceInfo *info);
 
 /* A sentence on the trace's self-check. */
 char *sst_describe_match (const SstTraceInfo *info);
+
+/* What the shader printed, or that an assertion failed. */
+char *sst_describe_message (SstTrace *trace, guint index);
 
 /* A sentence on something that capture missed. */
 char *sst_describe_gap (const SstFrame *frame, const SstGap *gap);

@@ -273,3 +273,15 @@ sst_frame_get_color_target (const SstFrame *self, const SstAction *action, SstAt
     }
   return FALSE;
 }
+
+gboolean
+sst_frame_replace_shader (SstFrame *self, const char *id, const char *text)
+{
+  SstShader *shader = (SstShader *) sst_frame_find_shader (self, id);
+
+  if (shader == NULL)
+    return FALSE;
+  shader->text = sst_frame_add_string (self, text);
+  self->edited = TRUE;
+  return TRUE;
+}

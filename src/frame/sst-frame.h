@@ -54,6 +54,8 @@ typedef struct
   guint image_actions;
   SstImage *host_image;
 
+  gboolean edited; /* Since it was loaded, a shader has got another text. */
+
   /*< private >*/
   GPtrArray *blobs;
   GHashTable *blob_ids;
@@ -70,6 +72,8 @@ guint32 sst_frame_add_string (SstFrame *self, const char *text);
 guint32 sst_frame_add_resource (SstFrame *self, const SstResource *resource);
 /* Returns the shader's index. */
 guint32 sst_frame_add_shader (SstFrame *self, SstStage stage, const char *text);
+/* Gives a shader another text, and lets it keep its id. FALSE if there is no such shader. */
+gboolean sst_frame_replace_shader (SstFrame *self, const char *id, const char *text);
 
 /* Reading. All of these lend. Id 0 gives empty bytes and the empty string. */
 GBytes *sst_frame_get_bytes (const SstFrame *self, guint32 id);

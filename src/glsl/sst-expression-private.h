@@ -31,6 +31,10 @@ SstSpot sst_spot_after (const SstObject *object, const SstNode *node);
 /* Errors are SST_ERROR_BAD_INPUT. */
 SstExpression *sst_expression_parse (SstCode *code, const SstSpot *spot, const char *text, GError **error);
 
+/* The same. After an error, `reach` has the column up to which the text made sense. */
+SstExpression *
+sst_expression_try (SstCode *code, const SstSpot *spot, const char *text, guint *reach, GError **error);
+
 /* Calls `func` on the node and, unless that gives FALSE, on all that it holds, in the order of the tokens. */
 typedef gboolean (*SstNodeFunc) (const SstNode *node, gpointer data);
 void sst_node_walk (const SstNode *node, SstNodeFunc func, gpointer data);

@@ -171,9 +171,10 @@ parse (SstCode *code, const SstSpot *spot, SstObject *own, GError **error)
     sst_parser_fail (&parser, parser.token, _("Unexpected “%s”."), parser.token->text);
   sst_node_walk (root, check_node, &parser);
   if (root->type == NULL)
-    sst_parser_fail (&parser, first, _("The types of its parts do not fit together."));
+    sst_parser_fail (&parser, parser.end, _("The types of its parts do not fit together."));
   else if (root->type->n_words == 0)
-    sst_parser_fail (&parser, first, _("It is of type %s, which has no value to show."), root->type->name);
+    sst_parser_fail (&parser, parser.end,
+                     _("It is of type %s, which has no value to show."), root->type->name);
 
   if (parser.error == NULL)
     return root;
@@ -182,7 +183,7 @@ parse (SstCode *code, const SstSpot *spot, SstObject *own, GError **error)
 }
 
 SstExpression *
-sst_expression_parse (SstCode *code, const SstSpot *spot, const char *text, GError **error)
+sst_expression_try (SstCode *code, const SstSpot *spot, const char *text, guint *reach, GError **error)
 {
   g_autoptr (SstExpression) self = g_new0 (SstExpression, 1);
   g_autoptr (GError) problem = NULL;
@@ -196,11 +197,18 @@ sst_expression_parse (SstCode *code, const SstSpot *spot, const char *text, GErr
       (self->root = parse (code, spot, &own, &problem)) != NULL)
     return g_steal_pointer (&self);
 
-  /* The message starts with a place, which says little of a text this short. */
+  /* The message starts with ":line:column: ", which says little of a text this short. */
+  *reach = g_ascii_strtoull (strchr (problem->message + 1, ':') + 1, NULL, 10);
   valid = g_utf8_make_valid (text, -1);
   g_set_error (error, SST_ERROR, SST_ERROR_BAD_INPUT,
                _("“%s” cannot be evaluated. %s"), valid, strchr (problem->message, ' ') + 1);
   return NULL;
+}
+
+SstExpression *
+sst_expression_parse (SstCode *code, const SstSpot *spot, const char *text, GError **error)
+{
+  return sst_expression_try (code, spot, text, &(guint){ 0 }, error);
 }
 
 static gboolean

@@ -102,7 +102,9 @@ typedef enum
   SST_EVENT_STEP, /* For these three, the subject is a site. */
   SST_EVENT_ENTER,
   SST_EVENT_ENTER_MAIN,
-  SST_EVENT_WRITE, /* For these two, a variable. Writes before the first step are inputs and uniforms. */
+  SST_EVENT_WRITE, /* For these four, a variable. Writes before the first step are inputs and uniforms. */
+  SST_EVENT_ASIDE, /* These two record a value that nothing stores. A watch's is followed by an aside. */
+  SST_EVENT_WATCH,
   SST_EVENT_DECLARE,
   /* The parts of these two are checks. A check is of the next write's value, or else of the subject's: what a
    * function returns. Arguments come just after their step, and the subject is the parameter. */
@@ -114,6 +116,8 @@ typedef enum
   SST_EVENT_AFTER_LOOP, /* Unless it follows a break, the driver has ended the loop. */
   SST_EVENT_EMIT,       /* The subject is the stream. */
   SST_EVENT_END_PRIMITIVE,
+  SST_EVENT_PRINT, /* For these two, a string: the format or the condition. Asides with the values follow. */
+  SST_EVENT_ASSERT,
   SST_EVENT_DISCARD, /* These two end the trace, and are the last of their chunk. */
   SST_EVENT_END,
   SST_N_EVENT_KINDS,

@@ -119,13 +119,21 @@ static const struct
   SstNodeKind kind;
   void (*parse) (SstParser *self, SstNode *node);
 } statements[] = {
-  { "{", SST_NODE_BLOCK, parse_block },        { "if", SST_NODE_IF, parse_if },
-  { "switch", SST_NODE_SWITCH, parse_switch }, { "case", SST_NODE_LABEL, parse_label },
-  { "default", SST_NODE_LABEL, parse_label },  { "while", SST_NODE_LOOP, parse_while },
-  { "for", SST_NODE_LOOP, parse_for },         { "do", SST_NODE_DO, parse_do },
-  { "break", SST_NODE_BREAK, parse_jump },     { "continue", SST_NODE_CONTINUE, parse_jump },
-  { "return", SST_NODE_RETURN, parse_jump },   { "discard", SST_NODE_DISCARD, parse_jump },
+  { "{", SST_NODE_BLOCK, parse_block },
+  { "if", SST_NODE_IF, parse_if },
+  { "switch", SST_NODE_SWITCH, parse_switch },
+  { "case", SST_NODE_LABEL, parse_label },
+  { "default", SST_NODE_LABEL, parse_label },
+  { "while", SST_NODE_LOOP, parse_while },
+  { "for", SST_NODE_LOOP, parse_for },
+  { "do", SST_NODE_DO, parse_do },
+  { "break", SST_NODE_BREAK, parse_jump },
+  { "continue", SST_NODE_CONTINUE, parse_jump },
+  { "return", SST_NODE_RETURN, parse_jump },
+  { "discard", SST_NODE_DISCARD, parse_jump },
   { "demote", SST_NODE_DISCARD, parse_jump },
+  { "assert", SST_NODE_MESSAGE, sst_parse_message },
+  { "debugPrintfEXT", SST_NODE_MESSAGE, sst_parse_message },
 };
 
 static SstNode *

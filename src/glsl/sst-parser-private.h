@@ -104,5 +104,7 @@ SstNode *sst_parse_declaration (SstParser *self);
 /* An expression, or a declaration without its semicolon. */
 SstNode *sst_parse_condition (SstParser *self);
 SstNode *sst_parse_statement (SstParser *self);
+/* From after its first word. */
+void sst_parse_message (SstParser *self, SstNode *node);
 
 G_END_DECLS

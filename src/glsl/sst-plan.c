@@ -7,8 +7,7 @@
 #include <glib/gi18n-lib.h>
 
 #include "common/sst-error.h"
-#include "glsl/sst-trace-private.h"
-#include "glsl/sst-writer-private.h"
+#include "glsl/sst-watch-private.h"
 
 #define RECORD_SIZE (SST_RECORD_WORDS * sizeof (guint32))
 
@@ -25,7 +24,8 @@ struct _SstPlan
   SstStage stage;
   GStrv texts;
   SstLayout *layout;
-  GArray *given;
+  GArray *given, *sources;
+  GHashTable *variables;
   guint max_records; /* Of a chunk. */
   gboolean tells[4];
   gboolean flips_y;
@@ -44,19 +44,20 @@ typedef struct
 } Gatherer;
 
 SstPlan *
-sst_plan_new (SstCode *code, const SstPlanOptions *options, GError **error)
+sst_plan_new_watching (SstCode *code, const SstPlanOptions *options, SstWatch *watch, GError **error)
 {
   g_autoptr (SstPlan) self = g_new0 (SstPlan, 1);
   g_autoptr (GHashTable) strings = g_hash_table_new (NULL, NULL);
   g_autoptr (GHashTable) types = g_hash_table_new (NULL, NULL);
-  g_autoptr (GHashTable) variables = g_hash_table_new (NULL, NULL);
-  SstWriter writer = { code, options, sst_layout_new (), strings, types, variables };
+  SstWriter writer = { code, options, sst_layout_new (), strings, types, .watch = watch };
   const char *ids[4];
 
   self->stage = code->reflection.stage;
   self->flips_y = code->reflection.origin_upper_left;
   self->layout = writer.layout;
   self->given = writer.given = g_array_new (FALSE, FALSE, sizeof (SstGivenUniform));
+  self->sources = writer.sources = g_array_new (FALSE, FALSE, sizeof (SstSiteSource));
+  self->variables = writer.variables = g_hash_table_new (NULL, NULL);
   if (code->main_object == NULL)
     {
       g_set_error (error, SST_ERROR, SST_ERROR_SHADER,
@@ -78,12 +79,32 @@ sst_plan_new (SstCode *code, const SstPlanOptions *options, GError **error)
   return NULL;
 }
 
+SstPlan *
+sst_plan_new (SstCode *code, const SstPlanOptions *options, GError **error)
+{
+  return sst_plan_new_watching (code, options, NULL, error);
+}
+
+const GArray *
+sst_plan_get_sources (SstPlan *self)
+{
+  return self->sources;
+}
+
+guint32
+sst_plan_find_variable (SstPlan *self, const SstVariable *variable)
+{
+  return GPOINTER_TO_UINT (g_hash_table_lookup (self->variables, variable)) - 1;
+}
+
 void
 sst_plan_free (SstPlan *self)
 {
   g_strfreev (self->texts);
   sst_layout_unref (self->layout);
   g_array_unref (self->given);
+  g_array_unref (self->sources);
+  g_hash_table_unref (self->variables);
   g_free (self);
 }
 

@@ -7,6 +7,8 @@ G_BEGIN_DECLS
 /* What the driver gave for an expression at the steps of one trace. It never changes. */
 typedef struct _SstSeries SstSeries;
 
+#define SST_SERIES_VARIANT_TYPE "((asaau)auau)"
+
 /* What to evaluate. */
 typedef struct
 {
@@ -23,7 +25,9 @@ void sst_series_unref (SstSeries *self);
 GVariant *sst_series_to_variant (SstSeries *self);
 SstSeries *sst_series_new_from_variant (GVariant *variant, GError **error);
 
-/* NULL where the expression is out of scope, reads what nothing has written or indexes out of range. The
+/* The step after the last stands for the end of the trace.
+ *
+ * NULL where the expression is out of scope, reads what nothing has written or indexes out of range. The
  * value's name is the expression. */
 SstValue *sst_series_dup_value (SstSeries *self, guint step);
 /* Whether it has a value there, and some part of that is not zero. */

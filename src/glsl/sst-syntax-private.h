@@ -146,7 +146,8 @@ typedef enum
   SST_NODE_CONTINUE,
   SST_NODE_RETURN,
   SST_NODE_DISCARD,
-  SST_NODE_INERT, /* A statement that does nothing when it runs. */
+  SST_NODE_MESSAGE, /* debugPrintfEXT or assert. Its children are the values. */
+  SST_NODE_INERT,   /* A statement that does nothing when it runs. */
   SST_NODE_FUNCTION,
 } SstNodeKind;
 

@@ -26,7 +26,8 @@ typedef struct
   SstTokenKind kind : 8;
   guint starts_line : 1;
   guint after_space : 1;
-  guint never_expand : 1; /* A macro's name, met within that macro. */
+  guint starts_message : 1; /* A statement that is left out of all that we copy. */
+  guint never_expand : 1;   /* A macro's name, met within that macro. */
 } SstToken;
 
 /* An array of SstToken, without comments, that ends with SST_TOKEN_END. It accepts any bytes. */

@@ -160,7 +160,13 @@ take_token (Lexer *lexer)
   if (first == '"')
     {
       do
-        take (lexer);
+        {
+          gboolean escapes = *lexer->at == '\\';
+
+          take (lexer);
+          if (escapes && !at_line_end (lexer))
+            take (lexer);
+        }
       while (!at_line_end (lexer) && *lexer->at != '"');
       if (*lexer->at == '"')
         take (lexer);

@@ -155,6 +155,27 @@ add_step (Indexer *self, guint32 number)
   return TRUE;
 }
 
+/* An assertion is a message only if the condition that follows it is false. */
+static void
+add_aside (Indexer *self, guint event, guint position, SstEventKind last_kind)
+{
+  SstTrace *trace = self->trace;
+  SstAside aside = { trace->steps->len - 1, event, position, trace->writes->len };
+  const SstEventRow *row = SST_ROW (trace->layout, EVENTS, SstEventRow, event);
+
+  if (last_kind == SST_EVENT_ASSERT && row->kind == SST_EVENT_ASIDE && row->n_words > 0)
+    {
+      if (trace->words[position] == 0)
+        g_array_append_vals (trace->messages, &(guint32){ trace->asides->len - 1 }, 1);
+      else
+        g_array_set_size (trace->asides, trace->asides->len - 1);
+      return;
+    }
+  if (row->kind == SST_EVENT_PRINT)
+    g_array_append_val (trace->messages, trace->asides->len);
+  g_array_append_val (trace->asides, aside);
+}
+
 static gboolean
 add_event (Indexer *self, guint number, guint position)
 {
@@ -173,6 +194,12 @@ add_event (Indexer *self, guint number, guint position)
     case SST_EVENT_WRITE:
       add_write (self, number, position);
       return TRUE;
+    case SST_EVENT_ASIDE:
+    case SST_EVENT_WATCH:
+    case SST_EVENT_PRINT:
+    case SST_EVENT_ASSERT:
+      add_aside (self, number, position, last_kind);
+      break;
     case SST_EVENT_DECLARE:
       declare (self, event->subject, trace->steps->len - 1);
       break;
@@ -260,6 +287,8 @@ sst_trace_index (SstTrace *trace)
   gsize n_words;
 
   trace->words = g_variant_get_fixed_array (trace->data, &n_words, sizeof (guint32));
+  for (gsize i = 0; i < n_words; i++)
+    trace->hash = (trace->hash ^ trace->hash >> 15) * 1000003 + trace->words[i];
   for (guint i = 0; i < n_variables; i++)
     size += sst_layout_get_kept_size (trace->layout, i);
 

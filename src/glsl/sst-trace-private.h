@@ -32,6 +32,13 @@ typedef struct
   GArray *declarations; /* The steps at which it lost its value, rising. */
 } SstHistory;
 
+/* An event from SST_EVENT_ASIDE to SST_EVENT_WATCH, or from SST_EVENT_PRINT to SST_EVENT_ASSERT. */
+typedef struct
+{
+  guint32 step, event, position;
+  guint32 n_writes; /* Of the whole trace, before it. */
+} SstAside;
+
 struct _SstTrace
 {
   SstTraceInfo info;
@@ -43,8 +50,10 @@ struct _SstTrace
 
   const guint32 *words;
   GArray *steps, *writes, *emits, *hazards;
-  GArray *missing;       /* A byte for each word. */
-  SstHistory *histories; /* One for each variable. */
+  GArray *missing; /* A byte for each word. */
+  guint hash;
+  GArray *asides, *messages; /* A message is the number of its aside. */
+  SstHistory *histories;     /* One for each variable. */
   gboolean ended, discarded, loop_was_cut;
 };
 

@@ -51,6 +51,8 @@ sst_trace_new (SstLayout *layout, GVariant *data, guint n_given, GError **error)
   self->hazards = g_array_new (FALSE, FALSE, sizeof (SstHazard));
   g_array_set_clear_func (self->hazards, clear_hazard);
   self->missing = g_array_set_size (g_array_new (FALSE, TRUE, 1), 1);
+  self->asides = g_array_new (FALSE, FALSE, sizeof (SstAside));
+  self->messages = g_array_new (FALSE, FALSE, sizeof (guint32));
   self->histories = g_new0 (SstHistory, layout->tables[SST_TABLE_VARIABLES]->len);
 
   if (sst_trace_index (self))
@@ -81,6 +83,8 @@ clear (gpointer data)
   g_array_unref (self->emits);
   g_array_unref (self->hazards);
   g_array_unref (self->missing);
+  g_array_unref (self->asides);
+  g_array_unref (self->messages);
   g_variant_unref (self->data);
   sst_layout_unref (self->layout);
   g_free (self->info.unverified_because);
@@ -170,6 +174,12 @@ SstTraceInfo *
 sst_trace_get_info (SstTrace *self)
 {
   return &self->info;
+}
+
+guint
+sst_trace_hash (SstTrace *self)
+{
+  return self->hash;
 }
 
 const char *

@@ -92,6 +92,8 @@ GVariant *sst_trace_to_variant (SstTrace *self);
 SstTrace *sst_trace_new_from_variant (GVariant *variant, GError **error);
 
 SstTraceInfo *sst_trace_get_info (SstTrace *self);
+/* Of all that was recorded. */
+guint sst_trace_hash (SstTrace *self);
 /* The id of the shader object that holds main (). */
 const char *sst_trace_get_shader (SstTrace *self);
 gboolean sst_trace_is_discarded (SstTrace *self);

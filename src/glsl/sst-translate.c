@@ -103,7 +103,8 @@ write_extensions (const SstCode *code, const GArray *directives, GString *out)
       const SstDirective *directive = &g_array_index (directives, SstDirective, i);
       const char *name = directive->extension;
 
-      if (name != NULL && !(is_es_100 (code) && sst_word_in (name, absorbed_extensions)))
+      if (name != NULL && !g_str_equal (name, "GL_EXT_debug_printf") &&
+          !(is_es_100 (code) && sst_word_in (name, absorbed_extensions)))
         g_string_append_printf (out, "#extension %s%s : %s\n", name,
                                 is_es_100 (code) && g_str_equal (name, "GL_OES_EGL_image_external") ? "_essl3"
                                                                                                     : "",
@@ -184,6 +185,9 @@ sst_translate_write_tokens (const SstToken *first, const SstToken *end, GString 
 {
   for (const SstToken *token = first; token < end; token++)
     {
+      if (token->starts_message)
+        while (!sst_token_is (token, ";"))
+          token++;
       g_string_append (out, sst_token_get_spelling (token));
       g_string_append_c (out, strchr (";{}", token->text[0]) != NULL ? '\n' : ' ');
     }

@@ -226,8 +226,12 @@ write_object (SstWriter *self, guint index)
   if (self->object == self->code->main_object)
     write_prologue_list (self, "void ");
 
+  sst_write_watch_global (self, NULL);
   for (const SstNode *node = self->object->declarations; node != NULL; node = node->next)
-    write_global (self, node);
+    {
+      sst_write_watch_global (self, node);
+      write_global (self, node);
+    }
 
   if (self->object == sst_selection_get_object (self->code))
     sst_write_selection (self);

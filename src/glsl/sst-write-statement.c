@@ -172,8 +172,11 @@ write_loop_tail (SstWriter *self, const SstNode *node)
 {
   if (node->increment != NULL)
     {
+      guint site = self->sources->len;
+
       record_step (self, node->increment);
       sst_write_action (self, node->increment);
+      sst_write_watch (self, site, TRUE);
     }
   if (node->condition != NULL)
     record_step (self, node->condition);
@@ -299,11 +302,15 @@ write_return (SstWriter *self, const SstNode *node)
 static void
 write_simple (SstWriter *self, const SstNode *node)
 {
+  guint site = self->sources->len;
+
   record_step (self, node);
   if (node->kind == SST_NODE_EXPRESSION)
     sst_write_action (self, node->child);
   else if (node->kind == SST_NODE_DECLARATION)
     write_declarators (self, node);
+  else if (node->kind == SST_NODE_MESSAGE)
+    sst_write_message (self, node);
   else if (node->kind == SST_NODE_RETURN)
     write_return (self, node);
   else
@@ -313,6 +320,8 @@ write_simple (SstWriter *self, const SstNode *node)
       sst_writer_flush (self);
       sst_writer_copy (self, node);
     }
+  if (node->kind == SST_NODE_EXPRESSION || node->kind == SST_NODE_DECLARATION)
+    sst_write_watch (self, site, TRUE);
 }
 
 static void
@@ -382,6 +391,7 @@ write_body (SstWriter *self, const SstNode *node)
       else if (parameter->name != NULL)
         sst_writer_record_event (self, SST_EVENT_DECLARE, sst_writer_add_variable (self, parameter));
     }
+  sst_write_watch (self, self->sources->len - 1, TRUE);
 
   write_statements (self, node->child->child);
   while (last != NULL && last->next != NULL)

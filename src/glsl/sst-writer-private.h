@@ -8,6 +8,17 @@ G_BEGIN_DECLS
 
 typedef struct _SstChecks SstChecks;
 
+typedef struct _SstWatch SstWatch;
+
+/* Where a site of the layout is in the code. */
+typedef struct
+{
+  const SstObject *object;
+  const SstFunction *function;
+  const SstToken *token;
+  const SstVariable *before, *after;
+} SstSiteSource;
+
 /* Writes the instrumented text and its layout together. */
 typedef struct
 {
@@ -16,6 +27,8 @@ typedef struct
   SstLayout *layout;
   GHashTable *strings, *types, *variables; /* To their numbers in the layout, plus one. */
   GArray *given;                           /* Of SstGivenUniform. */
+  GArray *sources;                         /* Of SstSiteSource. */
+  SstWatch *watch;                         /* What to evaluate at the steps, or NULL. */
 
   GString *top; /* The object so far, without the function that is being written. */
   GString *out;
@@ -76,6 +89,8 @@ const char *sst_writer_format_declaration (SstWriter *self,
                                            const SstType *type,
                                            SstPrecision precision,
                                            const char *name);
+const char *sst_writer_format_child (
+    SstWriter *self, const SstVariable *variable, const char *text, const SstType *type, guint index);
 const char *sst_writer_add_temporary (SstWriter *self, const SstType *type, SstPrecision precision);
 
 void sst_writer_record_event (SstWriter *self, SstEventKind kind, guint32 subject);
@@ -88,6 +103,7 @@ void sst_writer_record_step (SstWriter *self,
                              const SstVariable *after);
 void sst_writer_record_write (SstWriter *self, const SstTarget *target);
 void sst_writer_record_variable (SstWriter *self, const SstVariable *variable);
+void sst_writer_record_aside (SstWriter *self, SstEventKind kind, const char *text, const SstType *type);
 /* Ends the chunk. It must come before control can go anywhere but straight on, and before any label. */
 void sst_writer_flush (SstWriter *self);
 
@@ -119,6 +135,17 @@ void sst_writer_prepare (SstWriter *self, const SstNode *node);
 GStrv sst_write_objects (SstWriter *self);
 /* Writes the start of main (): choosing the invocation, and recording its inputs and global initialisers. */
 void sst_write_prologue (SstWriter *self);
+
+/* sst-message.c */
+
+void sst_write_message (SstWriter *self, const SstNode *node);
+
+/* sst-watch-write.c. Without a watch, these write nothing. */
+
+/* Comes before each global declaration, and with NULL before them all. */
+void sst_write_watch_global (SstWriter *self, const SstNode *node);
+/* Records the watch, as it is meant just before or after the site's step. */
+void sst_write_watch (SstWriter *self, guint site, gboolean after);
 
 /* sst-write-selection.c */
 

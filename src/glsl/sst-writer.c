@@ -219,8 +219,8 @@ put_vector (SstWriter *self, const char *text, const SstType *type)
   put (self, words, type->n_words);
 }
 
-static const char *
-format_child (
+const char *
+sst_writer_format_child (
     SstWriter *self, const SstVariable *variable, const char *text, const SstType *type, guint index)
 {
   SstPool *pool = self->code->pool;
@@ -252,7 +252,7 @@ put_value (
       return;
     }
   for (guint i = 0; i < sst_type_get_n_children (type) && *n_words < SST_MAX_VALUE_WORDS; i++)
-    put_value (self, variable, format_child (self, variable, text, type, i),
+    put_value (self, variable, sst_writer_format_child (self, variable, text, type, i),
                sst_type_get_child (type, i, NULL), n_words);
 }
 
@@ -313,6 +313,10 @@ sst_writer_record_step (SstWriter *self,
   site.before = sst_writer_add_variable (self, before);
   site.after = sst_writer_add_variable (self, after);
   sst_writer_record_event (self, kind, sst_layout_add (self->layout, SST_TABLE_SITES, &site));
+  g_array_append_vals (self->sources, &(SstSiteSource){ self->object, self->function, place, before, after },
+                       1);
+  if (kind == SST_EVENT_STEP)
+    sst_write_watch (self, self->sources->len - 1, FALSE);
 }
 
 void
@@ -348,6 +352,18 @@ sst_writer_record_variable (SstWriter *self, const SstVariable *variable)
     sst_writer_record_write (self, &target);
 }
 
+void
+sst_writer_record_aside (SstWriter *self, SstEventKind kind, const char *text, const SstType *type)
+{
+  SstVariable *variable = SST_POOL_NEW (self->code->pool, SstVariable, 1);
+
+  /* As if it were in memory, no scope lists it and no history keeps it. */
+  *variable =
+      (SstVariable){ "", text, .type = type, .qualifiers.flags = SST_QUALIFIER_SHARED, .is_global = TRUE };
+  sst_writer_record_write (self, &(SstTarget){ variable, text, type });
+  SST_ROW (self->layout, EVENTS, SstEventRow, self->layout->tables[SST_TABLE_EVENTS]->len - 1)->kind = kind;
+}
+
 SstTarget
 sst_target_new (SstWriter *self, const SstVariable *variable)
 {
@@ -373,7 +389,8 @@ sst_target_extend (SstWriter *self, const SstTarget *target, SstPartRow part, co
   if (result.is_partial)
     return result;
   result.text = index != NULL ? sst_pool_printf (pool, "%s[%s]", target->text, index)
-                              : format_child (self, target->variable, target->text, target->type, part.value);
+                              : sst_writer_format_child (self, target->variable, target->text, target->type,
+                                                         part.value);
   result.type = sst_type_get_child (target->type, part.value, NULL);
   return result;
 }

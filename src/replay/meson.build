@@ -24,6 +24,7 @@ replay_sources = files(
   'sst-trace-stores.c',
   'sst-trace-subject.c',
   'sst-trace-vertex.c',
+  'sst-trace-watch.c',
   'sst-tracer.c',
 )
 

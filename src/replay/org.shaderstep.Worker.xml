@@ -61,6 +61,15 @@
       <arg name="history" type="h" direction="out"/>
     </method>
 
+    <!-- An SstSeries for an SstQuestion, about the trace of `where` that has this hash. -->
+    <method name="Evaluate">
+      <annotation name="org.gtk.GDBus.C.UnixFD" value="true"/>
+      <arg name="where" type="v" direction="in"/>
+      <arg name="hash" type="u" direction="in"/>
+      <arg name="question" type="(sbsu)" direction="in"/>
+      <arg name="series" type="h" direction="out"/>
+    </method>
+
     <!-- Compiles what tracing that stage of the action will need. -->
     <method name="Prepare">
       <arg name="action" type="u" direction="in"/>

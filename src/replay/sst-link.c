@@ -6,6 +6,7 @@
 
 #include "common/sst-error.h"
 #include "gl/sst-uniforms.h"
+#include "glsl/sst-message.h"
 #include "replay/sst-replay-private.h"
 
 #define MAX_LOG 8192
@@ -70,6 +71,7 @@ static gboolean
 attach_shader (SstLink *link, SstStage stage, const char *text, GError **error)
 {
   guint shader = glCreateShader (sst_stage_get_gl_type (stage));
+  g_autofree char *plain = sst_source_dup_without_messages (text);
   char log[MAX_LOG] = "";
   int compiled = FALSE;
 
@@ -80,7 +82,7 @@ attach_shader (SstLink *link, SstStage stage, const char *text, GError **error)
       return FALSE;
     }
 
-  glShaderSource (shader, 1, &text, NULL);
+  glShaderSource (shader, 1, (const char *const *) &plain, NULL);
   glCompileShader (shader);
   glGetShaderiv (shader, GL_COMPILE_STATUS, &compiled);
   if (!compiled)

@@ -300,13 +300,37 @@ translate_others (SstTracer *self,
   return TRUE;
 }
 
-static gboolean
-link_subject (SstTracer *self, const SstAction *action, SstSubject *subject, GError **error)
+static void
+bind_trace_block (SstTracer *self, const SstSubject *subject, SstLink *link)
+{
+  guint name = sst_link_get_name (link);
+
+  if (self->features->api != SST_API_ES)
+    glShaderStorageBlockBinding (name,
+                                 glGetProgramResourceIndex (name, GL_SHADER_STORAGE_BLOCK, SST_TRACE_BLOCK),
+                                 subject->options.binding);
+}
+
+SstLink *
+sst_tracer_link_alone (SstTracer *self, const SstSubject *subject, const char *const *texts, GError **error)
+{
+  g_autoptr (GHashTable) renames = list_renames (self, subject);
+  SstLinkOptions options = { .texts[SST_STAGE_VERTEX] = texts, .renames = renames };
+  g_auto (GStrv) stub = drop_later_stages (self, subject->program, SST_STAGE_VERTEX,
+                                           MAX (subject->reflection->version, 310), &options);
+  SstLink *link = sst_replay_link (self->replay, subject->program, &options, error);
+
+  if (link != NULL)
+    bind_trace_block (self, subject, link);
+  return link;
+}
+
+gboolean
+sst_tracer_link_subject (SstTracer *self, const SstAction *action, SstSubject *subject, GError **error)
 {
   g_autoptr (GPtrArray) keep = g_ptr_array_new_with_free_func ((GDestroyNotify) g_strfreev);
   g_autoptr (GHashTable) renames = list_renames (self, subject);
   SstLinkOptions options = { .renames = renames };
-  guint name;
 
   options.texts[subject->stage] = sst_plan_get_texts (subject->plan);
   g_ptr_array_add (keep, drop_later_stages (self, subject->program, get_last_stage (subject->stage),
@@ -319,11 +343,7 @@ link_subject (SstTracer *self, const SstAction *action, SstSubject *subject, GEr
       g_prefix_error (error, "%s", _("The driver refused the shader with tracing added. "));
       return FALSE;
     }
-  name = sst_link_get_name (subject->link);
-  if (self->features->api != SST_API_ES)
-    glShaderStorageBlockBinding (name,
-                                 glGetProgramResourceIndex (name, GL_SHADER_STORAGE_BLOCK, SST_TRACE_BLOCK),
-                                 subject->options.binding);
+  bind_trace_block (self, subject, subject->link);
   return TRUE;
 }
 
@@ -354,7 +374,7 @@ sst_tracer_get_subject (SstTracer *self, const SstAction *action, SstStage stage
 
   wanted.reflection = sst_code_get_reflection (wanted.code);
   subject = g_memdup2 (&wanted, sizeof wanted);
-  if (!link_subject (self, action, subject, error))
+  if (!sst_tracer_link_subject (self, action, subject, error))
     {
       sst_subject_free (subject);
       return NULL;

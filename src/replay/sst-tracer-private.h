@@ -38,6 +38,12 @@ typedef struct
 
 void sst_subject_free (SstSubject *self);
 SstSubject *sst_tracer_get_subject (SstTracer *self, const SstAction *action, SstStage stage, GError **error);
+/* The subject with another plan's texts, linked. The caller frees the link. */
+gboolean
+sst_tracer_link_subject (SstTracer *self, const SstAction *action, SstSubject *subject, GError **error);
+/* Links `texts` as a vertex shader alone, which has the subject's uniforms, blocks and trace buffer. */
+SstLink *
+sst_tracer_link_alone (SstTracer *self, const SstSubject *subject, const char *const *texts, GError **error);
 SstCode *sst_tracer_get_code (SstTracer *self, const SstAction *action, SstStage stage, GError **error);
 gboolean sst_tracer_has_stage (SstTracer *self, const SstAction *action, SstStage stage);
 /* Whether the text of any of the stage's shaders matches a regular expression, in which ^ starts a line. */
@@ -290,6 +296,10 @@ SstMatch sst_tracer_add_stores (SstTracer *self,
 gint64 *sst_tracer_read_vertex_ids (SstTracer *self, const SstAction *action, GError **error);
 gboolean sst_tracer_check_action (SstTracer *self, const SstWhere *where, GError **error);
 gboolean sst_tracer_check_instance (const SstAction *action, const SstWhere *where, GError **error);
+
+/* As sst_tracer_trace (), but by `subject` in place of the tracer's own, if it is given. */
+SstTrace *sst_tracer_trace_by (
+    SstTracer *self, SstSubject *subject, const SstWhere *where, SstWhere *found, GError **error);
 
 /* One for each kind of stage. The action is the current one, and `where` is made definite. */
 typedef SstTrace *(SstStageTracer) (SstTracer *self, SstSubject *subject, SstWhere *where, GError **error);

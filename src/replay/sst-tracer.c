@@ -104,7 +104,8 @@ describe (SstTraceInfo *info, const SstWhere *where)
 }
 
 SstTrace *
-sst_tracer_trace (SstTracer *self, const SstWhere *where, SstWhere *found, GError **error)
+sst_tracer_trace_by (
+    SstTracer *self, SstSubject *subject, const SstWhere *where, SstWhere *found, GError **error)
 {
   static SstStageTracer *const tracers[SST_N_STAGES] = {
     [SST_STAGE_VERTEX] = sst_tracer_trace_vertex,       [SST_STAGE_TESS_CONTROL] = sst_tracer_trace_primitive,
@@ -112,15 +113,15 @@ sst_tracer_trace (SstTracer *self, const SstWhere *where, SstWhere *found, GErro
     [SST_STAGE_FRAGMENT] = sst_tracer_trace_fragment,   [SST_STAGE_COMPUTE] = sst_tracer_trace_compute,
   };
   SstWhere place = *where;
-  SstSubject *subject;
   SstTrace *trace;
 
   if (!sst_tracer_check_action (self, &place, error) ||
       (place.stage == SST_STAGE_FRAGMENT && !sst_tracer_find_writer (self, &place, error)) ||
       !check_stage (self, &place, error) || !sst_replay_seek (self->replay, place.action, error))
     return NULL;
-  subject =
-      sst_tracer_get_subject (self, sst_frame_get_action (self->frame, place.action), place.stage, error);
+  if (subject == NULL)
+    subject =
+        sst_tracer_get_subject (self, sst_frame_get_action (self->frame, place.action), place.stage, error);
   if (subject == NULL || (trace = tracers[place.stage](self, subject, &place, error)) == NULL)
     return NULL;
   describe (sst_trace_get_info (trace), &place);
@@ -128,6 +129,12 @@ sst_tracer_trace (SstTracer *self, const SstWhere *where, SstWhere *found, GErro
   if (found != NULL)
     *found = place;
   return trace;
+}
+
+SstTrace *
+sst_tracer_trace (SstTracer *self, const SstWhere *where, SstWhere *found, GError **error)
+{
+  return sst_tracer_trace_by (self, NULL, where, found, error);
 }
 
 gboolean

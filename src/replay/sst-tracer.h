@@ -1,7 +1,7 @@
 #pragma once
 
 #include "frame/sst-where.h"
-#include "glsl/sst-trace.h"
+#include "glsl/sst-series.h"
 #include "replay/sst-replay.h"
 
 G_BEGIN_DECLS
@@ -18,6 +18,10 @@ void sst_tracer_free (SstTracer *self);
 
 /* `found` gets the invocation that was traced, with its action and its pixel in that action's target. */
 SstTrace *sst_tracer_trace (SstTracer *self, const SstWhere *where, SstWhere *found, GError **error);
+
+/* Has the driver evaluate an expression at the steps of `trace`, which this tracer made for `where`. */
+SstSeries *sst_tracer_evaluate (
+    SstTracer *self, const SstWhere *where, SstTrace *trace, const SstQuestion *question, GError **error);
 
 /* Compiles now what tracing that stage of the action will need. */
 gboolean sst_tracer_prepare (SstTracer *self, guint action, SstStage stage, GError **error);

@@ -28,11 +28,14 @@ typedef struct
   SstReplay *replay;
   SstTracer *tracer;
   char *renderer;
+  SstTrace *trace; /* The last one, which questions are most likely about. */
+  SstWhere traced;
 } Service;
 
 static void
 unload (Service *self)
 {
+  g_clear_pointer (&self->trace, sst_trace_unref);
   g_clear_pointer (&self->tracer, sst_tracer_free);
   g_clear_pointer (&self->replay, sst_replay_free);
   g_clear_pointer (&self->renderer, g_free);
@@ -255,6 +258,14 @@ note_other_driver (Service *self, SstTraceInfo *info)
                                          self->renderer, captured));
 }
 
+static void
+keep_trace (Service *self, const SstWhere *where, SstTrace *trace)
+{
+  g_clear_pointer (&self->trace, sst_trace_unref);
+  self->trace = sst_trace_ref (trace);
+  self->traced = *where;
+}
+
 static gboolean
 on_trace (Service *self, GDBusMethodInvocation *call, GUnixFDList *fds, GVariant *boxed)
 {
@@ -270,6 +281,7 @@ on_trace (Service *self, GDBusMethodInvocation *call, GUnixFDList *fds, GVariant
   if (trace == NULL)
     return fail (call, error);
   note_other_driver (self, sst_trace_get_info (trace));
+  keep_trace (self, &where, trace);
   return answer (call, sst_trace_to_variant (trace),
                  g_variant_new ("(hu)", 0, sst_replay_get_n_links (self->replay)));
 }
@@ -327,6 +339,48 @@ on_history (Service *self, GDBusMethodInvocation *call, GUnixFDList *fds, GVaria
   if ((history = sst_tracer_read_history (get_tracer (self), &where, &error)) == NULL)
     return fail (call, error);
   return answer (call, sst_history_to_variant (history), g_variant_new ("(h)", 0));
+}
+
+static gboolean
+recall_trace (Service *self, const SstWhere *where, guint hash, GError **error)
+{
+  g_autoptr (SstTrace) trace = NULL;
+
+  if (self->trace != NULL && memcmp (where, &self->traced, sizeof *where) == 0 &&
+      sst_trace_hash (self->trace) == hash)
+    return TRUE;
+  if ((trace = sst_tracer_trace (get_tracer (self), where, NULL, error)) == NULL)
+    return FALSE;
+  keep_trace (self, where, trace);
+  if (sst_trace_hash (trace) == hash)
+    return TRUE;
+  g_set_error (
+      error, SST_ERROR, SST_ERROR_FAILED,
+      _("The shader gave other values this time, so the expression’s would not fit. Trace it again."));
+  return FALSE;
+}
+
+static gboolean
+on_evaluate (Service *self,
+             GDBusMethodInvocation *call,
+             GUnixFDList *fds,
+             GVariant *boxed,
+             guint hash,
+             GVariant *asked)
+{
+  g_autoptr (GVariant) variant = g_variant_get_variant (boxed);
+  g_autoptr (GError) error = NULL;
+  g_autoptr (SstSeries) series = NULL;
+  SstQuestion question;
+  SstWhere where;
+
+  if (!sst_where_init_from_variant (&where, variant))
+    return G_DBUS_METHOD_INVOCATION_UNHANDLED;
+  g_variant_get (asked, "(&sb&su)", &question.expression, &question.after, &question.shader, &question.line);
+  if (!recall_trace (self, &where, hash, &error) ||
+      (series = sst_tracer_evaluate (get_tracer (self), &where, self->trace, &question, &error)) == NULL)
+    return fail (call, error);
+  return answer (call, sst_series_to_variant (series), g_variant_new ("(h)", 0));
 }
 
 static gboolean
@@ -418,6 +472,7 @@ sst_worker_service_new (void)
     { "handle-mesh", G_CALLBACK (on_mesh) },
     { "handle-find-maker", G_CALLBACK (on_find_maker) },
     { "handle-history", G_CALLBACK (on_history) },
+    { "handle-evaluate", G_CALLBACK (on_evaluate) },
     { "handle-prepare", G_CALLBACK (on_prepare) },
     { "handle-locate-vertices", G_CALLBACK (on_locate_vertices) },
     { "handle-read-picture", G_CALLBACK (on_read_picture) },

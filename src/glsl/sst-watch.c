@@ -1,0 +1,424 @@
+/* Evaluating an expression at the steps of a trace: what it means at each site, and which way each meaning
+ * goes to the driver. */
+
+#include "config.h"
+
+#include "glsl/sst-watch-private.h"
+
+#include <glib/gi18n-lib.h>
+
+#include "common/sst-error.h"
+
+/* Finds a site's meaning. Few declarations bear on an expression, so most sites share one parse. */
+typedef struct
+{
+  SstWatch *watch;
+  GHashTable *names;      /* The interned words that the expression may expand to. */
+  gboolean pastes;        /* Its macros can make up any other. */
+  GHashTable *locals;     /* From a local to the innermost that is among the names, from it outwards. */
+  GPtrArray *definitions; /* The SstDefinitions of those names. */
+  GHashTable *by_scope, *by_text;
+  GError *error; /* From where the most of the text made sense. */
+  guint reach;
+} Resolver;
+
+static void
+add_names (Resolver *self, const SstToken *tokens, guint n_tokens)
+{
+  for (guint i = 0; i < n_tokens; i++)
+    {
+      g_hash_table_add (self->names, (char *) tokens[i].text);
+      self->pastes |= sst_token_is (&tokens[i], "##");
+    }
+}
+
+static gboolean
+is_named (Resolver *self, const char *name)
+{
+  return self->pastes || g_hash_table_contains (self->names, name);
+}
+
+static void
+find_names (Resolver *self)
+{
+  SstCode *code = self->watch->code;
+  g_autoptr (GArray) tokens = sst_tokenize (code->pool, self->watch->question->expression);
+  guint known;
+
+  add_names (self, (SstToken *) tokens->data, tokens->len);
+  do
+    {
+      known = g_hash_table_size (self->names);
+      g_ptr_array_set_size (self->definitions, 0);
+      for (guint i = 0; i < code->n_objects; i++)
+        for (const SstDefinition *at = code->objects[i].text.definitions; at != NULL; at = at->previous)
+          if (is_named (self, at->name))
+            {
+              g_ptr_array_add (self->definitions, (gpointer) at);
+              if (at->macro != NULL)
+                add_names (self, at->macro->body, at->macro->n_body);
+            }
+    }
+  while (g_hash_table_size (self->names) > known);
+}
+
+static const SstVariable *
+find_named_local (Resolver *self, const SstVariable *innermost)
+{
+  const SstVariable *local = innermost;
+
+  while (local != NULL && !is_named (self, local->name))
+    local = g_hash_table_contains (self->locals, local) ? g_hash_table_lookup (self->locals, local)
+                                                        : local->previous;
+  g_hash_table_insert (self->locals, (gpointer) innermost, (gpointer) local);
+  return local;
+}
+
+static char *
+describe_scope (Resolver *self, const SstSpot *spot, const SstFunction *function)
+{
+  guint position = spot->token - (const SstToken *) spot->object->text.tokens->data, n_defined = 0;
+
+  for (guint i = 0; i < self->definitions->len; i++)
+    n_defined += ((const SstDefinition *) self->definitions->pdata[i])->position <= position;
+  return g_strdup_printf ("%p %p %u", function != NULL ? (gpointer) function : (gpointer) spot->token,
+                          (gpointer) find_named_local (self, spot->local), n_defined);
+}
+
+static gboolean
+describe_call (const SstNode *node, gpointer text)
+{
+  if (node->kind == SST_NODE_CALL)
+    g_string_append_printf (text, "%p", (gpointer) node->function);
+  return TRUE;
+}
+
+/* Each local has a spelling of its own, so equal texts mean the same. */
+static char *
+describe_expression (const SstExpression *expression)
+{
+  GString *text = g_string_new (expression->spot.object->text.id);
+
+  sst_translate_write_tokens (expression->root->first, expression->root->last + 1, text);
+  sst_node_walk (expression->root, describe_call, text);
+  return g_string_free (text, FALSE);
+}
+
+static SstMeaning *
+parse_meaning (Resolver *self, const SstSpot *spot)
+{
+  SstWatch *watch = self->watch;
+  g_autoptr (GError) error = NULL;
+  guint reach = G_MAXUINT;
+  g_autoptr (SstExpression) expression =
+      sst_expression_try (watch->code, spot, watch->question->expression, &reach, &error);
+  g_autofree char *key = expression != NULL ? describe_expression (expression) : NULL;
+  SstMeaning *meaning = key != NULL ? g_hash_table_lookup (self->by_text, key) : NULL;
+
+  if (meaning == NULL && expression != NULL &&
+      (meaning = sst_meaning_new (watch, g_steal_pointer (&expression), &error)) != NULL)
+    {
+      g_ptr_array_add (watch->meanings, meaning);
+      g_hash_table_insert (self->by_text, g_steal_pointer (&key), meaning);
+    }
+  if (error != NULL && reach >= self->reach)
+    {
+      g_clear_error (&self->error);
+      self->error = g_steal_pointer (&error);
+      self->reach = reach;
+    }
+  return meaning;
+}
+
+static SstMeaning *
+resolve (Resolver *self, const SstSiteSource *source, gboolean after)
+{
+  SstSpot spot = { source->object, source->token, after ? source->after : source->before };
+  SstMeaning *meaning;
+  char *key;
+
+  if (source->function != NULL)
+    spot.token = MAX (spot.token, source->function->name_token);
+  while (source->function == NULL && after && !sst_token_is (spot.token, ";"))
+    spot.token++;
+
+  key = describe_scope (self, &spot, source->function);
+  if (!g_hash_table_lookup_extended (self->by_scope, key, NULL, (gpointer *) &meaning))
+    meaning = parse_meaning (self, &spot);
+  g_hash_table_insert (self->by_scope, key, meaning);
+  return meaning;
+}
+
+static gboolean
+is_asked (const SstQuestion *question, const SstSiteSource *source)
+{
+  return question->line == 0 || (source->token->line == question->line &&
+                                 g_strcmp0 (source->object->text.id, question->shader) == 0);
+}
+
+static gboolean
+find_meanings (SstWatch *self, GError **error)
+{
+  const GArray *sources = sst_plan_get_sources (self->plan);
+  g_autoptr (GHashTable) names = g_hash_table_new (NULL, NULL);
+  g_autoptr (GHashTable) locals = g_hash_table_new (NULL, NULL);
+  g_autoptr (GPtrArray) definitions = g_ptr_array_new ();
+  g_autoptr (GHashTable) by_scope = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, NULL);
+  g_autoptr (GHashTable) by_text = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, NULL);
+  Resolver resolver = { self, names, FALSE, locals, definitions, by_scope, by_text };
+
+  find_names (&resolver);
+  for (guint i = 0; i < sources->len; i++)
+    {
+      const SstSiteSource *source = &g_array_index (sources, SstSiteSource, i);
+
+      if (!is_asked (self->question, source))
+        continue;
+      self->before[i] = resolve (&resolver, source, FALSE);
+      self->after[i] = resolve (&resolver, source, TRUE);
+    }
+
+  if (self->meanings->len > 0 || resolver.error == NULL)
+    {
+      g_clear_error (&resolver.error);
+      return TRUE;
+    }
+  g_propagate_error (error, resolver.error);
+  return FALSE;
+}
+
+static const SstStepEntry *
+get_step (const SstTrace *trace, guint step)
+{
+  return &g_array_index (trace->steps, SstStepEntry, step);
+}
+
+SstMeaning *
+sst_watch_get_meaning (SstWatch *self, guint step)
+{
+  guint n_steps = self->trace->steps->len;
+
+  if (step == n_steps)
+    return n_steps > 0 ? self->after[get_step (self->trace, step - 1)->site] : NULL;
+  return (self->question->after ? self->after : self->before)[get_step (self->trace, step)->site];
+}
+
+guint32
+sst_watch_add_answer (SstWatch *self, SstMeaning *meaning, const guint32 *words)
+{
+  guint place = self->answers->len, n_words = meaning->result.type->n_words;
+  guint32 head[] = { sst_writer_add_variable (&self->writer, &meaning->result),
+                     meaning->way == SST_WAY_RECORDED ? n_words : MIN (n_words, SST_MAX_VALUE_WORDS) };
+
+  g_array_append_vals (self->answers, head, G_N_ELEMENTS (head));
+  g_array_append_vals (self->answers, words, head[1]);
+  return place;
+}
+
+/* An aside is a step's answer if the step had made just the writes that the question is about. */
+static void
+take_aside (SstWatch *self, const SstTrace *other, const SstAside *aside, guint step)
+{
+  guint n_steps = other->steps->len;
+  gboolean after = self->question->after || step == n_steps || get_step (other, step)->kind == SST_STEP_ENTER;
+  guint next = aside->step + after, number = other->words[aside->position];
+  SstMeaning *meaning = sst_watch_get_meaning (self, step);
+
+  if (meaning != NULL && meaning->is_active &&
+      aside->n_writes == (next < n_steps ? get_step (other, next)->first_write : other->writes->len))
+    self->places[step] = number == meaning->number
+                             ? sst_watch_add_answer (self, meaning, other->words + aside[1].position)
+                             : SST_NONE;
+}
+
+static gboolean
+ran_alike (const SstTrace *trace, const SstTrace *other)
+{
+  if (trace->steps->len != other->steps->len || (trace->info.match && !other->info.match))
+    return FALSE;
+  for (guint i = 0; i < trace->steps->len; i++)
+    if (get_step (trace, i)->site != get_step (other, i)->site)
+      return FALSE;
+  return TRUE;
+}
+
+static gboolean
+evaluate_in_place (SstWatch *self, GError **error)
+{
+  g_autoptr (SstPlan) plan = sst_plan_new_watching (self->code, self->writer.options, self, error);
+  g_autoptr (SstTrace) other = plan != NULL ? self->driver->trace (plan, self->driver->data, error) : NULL;
+
+  if (other == NULL)
+    return FALSE;
+  if (!ran_alike (self->trace, other))
+    {
+      g_set_error (
+          error, SST_ERROR, SST_ERROR_FAILED,
+          _("The shader took another path with the expression in it, so its values would not fit this "
+                     "trace. Watch its parts instead."));
+      return FALSE;
+    }
+
+  for (guint i = 0; i + 1 < other->asides->len; i++)
+    {
+      const SstAside *aside = &g_array_index (other->asides, SstAside, i);
+
+      if (SST_ROW (other->layout, EVENTS, SstEventRow, aside->event)->kind != SST_EVENT_WATCH)
+        continue;
+      take_aside (self, other, aside, aside->step);
+      if (aside->step + 1 == other->steps->len)
+        take_aside (self, other, aside, aside->step + 1);
+    }
+  return sst_watch_feed (self, 0, error);
+}
+
+static gboolean
+evaluate_small (SstWatch *self, GError **error)
+{
+  guint row_size;
+  g_auto (GStrv) texts = sst_watch_write_shader (self, &row_size);
+
+  return self->driver->link ((const char *const *) texts, self->driver->data, error) &&
+         sst_watch_feed (self, row_size, error);
+}
+
+static gboolean
+evaluate (SstWatch *self, SstMeaning **meanings, guint count, GError **error)
+{
+  gboolean done;
+
+  g_ptr_array_set_size (self->active, 0);
+  for (guint i = 0; i < count; i++)
+    {
+      meanings[i]->is_active = TRUE;
+      meanings[i]->number = i;
+      g_ptr_array_add (self->active, meanings[i]);
+    }
+  if (meanings[0]->way == SST_WAY_RECORDED)
+    done = sst_watch_feed (self, 0, error);
+  else
+    done = (meanings[0]->way == SST_WAY_SMALL ? evaluate_small : evaluate_in_place) (self, error);
+  for (guint i = 0; i < count; i++)
+    meanings[i]->is_active = FALSE;
+  return done;
+}
+
+/* The driver may refuse one meaning and take another, as `a > 0.5` where a vector hides a float. So refusals
+ * are only counted, and the last is kept in `refusal`. */
+static gboolean
+evaluate_way (SstWatch *self, GPtrArray *meanings, guint *n_refused, GError **refusal, GError **error)
+{
+  for (guint i = 0, count = meanings->len; i < meanings->len;)
+    {
+      g_autoptr (GError) problem = NULL;
+
+      if (!evaluate (self, (SstMeaning **) meanings->pdata + i, count, &problem) &&
+          !g_error_matches (problem, SST_ERROR, SST_ERROR_SHADER))
+        {
+          g_propagate_error (error, g_steal_pointer (&problem));
+          return FALSE;
+        }
+      if (problem != NULL && count > 1)
+        {
+          count = 1;
+          continue;
+        }
+      if (problem != NULL)
+        {
+          g_clear_error (refusal);
+          *refusal = g_steal_pointer (&problem);
+          (*n_refused)++;
+        }
+      i += count;
+    }
+  return TRUE;
+}
+
+/* The places in the driver's log are in our text, and its later errors follow from the first. */
+static void
+report_refusal (SstWatch *self, const char *log, GError **error)
+{
+  g_autoptr (GRegex) regex = g_regex_new ("error(?: C\\d+)?: (.*)", 0, 0, NULL);
+  g_autoptr (GMatchInfo) match = NULL;
+  g_autofree char *first =
+      g_regex_match (regex, log, 0, &match) ? g_match_info_fetch (match, 1) : g_strdup (log);
+
+  g_set_error (error, SST_ERROR, SST_ERROR_BAD_INPUT,
+               _("“%s” cannot be evaluated. The driver refused it: %s"), self->question->expression, first);
+}
+
+static gboolean
+evaluate_all (SstWatch *self, GError **error)
+{
+  g_autoptr (GHashTable) met = g_hash_table_new (NULL, NULL);
+  g_autoptr (GError) refusal = NULL;
+  SstMeaning *last = NULL;
+  guint n_refused = 0;
+
+  for (guint step = 0; step <= self->trace->steps->len; step++)
+    {
+      SstMeaning *meaning = sst_watch_get_meaning (self, step);
+
+      self->places[step] = SST_NONE;
+      if (meaning != NULL && meaning != last)
+        g_hash_table_add (met, last = meaning);
+    }
+
+  for (SstWay way = 0; way < SST_WAY_NONE; way++)
+    {
+      g_autoptr (GPtrArray) meanings = g_ptr_array_new ();
+
+      for (guint i = 0; i < self->meanings->len; i++)
+        if (((SstMeaning *) self->meanings->pdata[i])->way == way &&
+            g_hash_table_contains (met, self->meanings->pdata[i]))
+          g_ptr_array_add (meanings, self->meanings->pdata[i]);
+      if (!evaluate_way (self, meanings, &n_refused, &refusal, error))
+        return FALSE;
+    }
+
+  if (refusal == NULL || n_refused < g_hash_table_size (met))
+    return TRUE;
+  report_refusal (self, refusal->message, error);
+  return FALSE;
+}
+
+SstSeries *
+sst_watch_evaluate (SstCode *code,
+                    const SstPlanOptions *options,
+                    SstPlan *plan,
+                    SstTrace *trace,
+                    const SstQuestion *question,
+                    const SstWatchDriver *driver,
+                    GError **error)
+{
+  guint n_sites = sst_plan_get_sources (plan)->len, n_places = trace->steps->len + 1;
+  g_autoptr (SstLayout) layout = sst_layout_new ();
+  g_autoptr (GHashTable) strings = g_hash_table_new (NULL, NULL);
+  g_autoptr (GHashTable) types = g_hash_table_new (NULL, NULL);
+  g_autoptr (GHashTable) variables = g_hash_table_new (NULL, NULL);
+  g_autoptr (GHashTable) memories =
+      g_hash_table_new_full (NULL, NULL, NULL, (GDestroyNotify) sst_memory_free);
+  g_autoptr (GPtrArray) meanings = g_ptr_array_new_with_free_func ((GDestroyNotify) sst_meaning_free);
+  g_autoptr (GPtrArray) active = g_ptr_array_new ();
+  g_autoptr (GArray) answers = g_array_new (FALSE, FALSE, sizeof (guint32));
+  g_autofree SstMeaning **by_site = g_new0 (SstMeaning *, 2 * (gsize) n_sites);
+  g_autofree guint32 *places = g_new (guint32, n_places);
+  SstWatch self = {
+    code,     plan,     trace,
+    question, driver,   { code, options, layout, strings, types, variables },
+    meanings, by_site,  by_site + n_sites,
+    active,   memories, places,
+    answers,
+  };
+
+  g_return_val_if_fail (trace->layout->tables[SST_TABLE_SITES]->len == n_sites, NULL);
+
+  sst_writer_add_string (&self.writer, question->expression);
+  if (!find_meanings (&self, error) || !evaluate_all (&self, error))
+    return NULL;
+  /* Only the types and variables matter from here on. */
+  g_array_set_size (layout->tables[SST_TABLE_CHUNKS], 0);
+  g_array_set_size (layout->tables[SST_TABLE_EVENTS], 0);
+  sst_layout_finish (layout);
+  return sst_series_new (layout, g_steal_pointer (&places), n_places, g_steal_pointer (&answers));
+}

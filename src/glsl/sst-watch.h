@@ -1,0 +1,32 @@
+#pragma once
+
+#include "glsl/sst-instrument.h"
+#include "glsl/sst-series.h"
+
+G_BEGIN_DECLS
+
+/* What it takes of GL to evaluate an expression. A text that the driver refuses is SST_ERROR_SHADER. */
+typedef struct
+{
+  /* Links the objects of a vertex shader, and binds it with the traced action's uniforms and resources. */
+  gboolean (*link) (const char *const *texts, gpointer data, GError **error);
+  /* Runs it `count` times with `buffer` as SST_TRACE_BLOCK, and reads that back. */
+  gboolean (*run) (gpointer buffer, gsize size, guint count, gpointer data, GError **error);
+  /* Traces the same invocation again, by another plan. */
+  SstTrace *(*trace) (SstPlan *plan, gpointer data, GError **error);
+  gpointer data;
+
+  gboolean changes_memory; /* Some stage of the action stores to buffers, images or counters. */
+} SstWatchDriver;
+
+/* Has the driver answer the question for `trace`, which came from `plan`, as that did from `code` and
+ * `options`. An expression that makes sense at no place of the shader is SST_ERROR_BAD_INPUT. */
+SstSeries *sst_watch_evaluate (SstCode *code,
+                               const SstPlanOptions *options,
+                               SstPlan *plan,
+                               SstTrace *trace,
+                               const SstQuestion *question,
+                               const SstWatchDriver *driver,
+                               GError **error);
+
+G_END_DECLS

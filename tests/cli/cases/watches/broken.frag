@@ -1,0 +1,2 @@
+#version 430
+void main () { missing = 1; }

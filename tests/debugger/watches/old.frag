@@ -1,0 +1,13 @@
+// No version is GLSL 1.10.
+varying vec2 uv;
+uniform float gain;
+float across () { return gl_FragCoord.x + uv.y * 32.0; }
+void main () {
+  mat2 m = mat2 (1.0, 2.0, 3.0, 4.0);
+  bool sample = gain > 0.5;
+  gl_FragColor = vec4 (uv * gain, m[0]);
+}
+//? m * vec2 (gain, 2.0) => 6:(7, 10)
+//? sample ? across () : 0.0 => 7:8
+//? gl_FragColor.zw => 8:(1, 2)
+//? gl_DepthRange.far + gl_Fog.end => 5:2
