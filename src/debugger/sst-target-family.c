@@ -25,8 +25,7 @@ read_proc (GPid pid, const char *name, gsize *size)
   g_autofree char *path = g_strdup_printf ("/proc/%d/%s", pid, name);
   char *contents = NULL;
 
-  g_file_get_contents (path, &contents, size, NULL);
-  return contents;
+  return g_file_get_contents (path, &contents, size, NULL) ? contents : NULL;
 }
 
 /* FALSE if it has ended, even if nobody has reaped it. */

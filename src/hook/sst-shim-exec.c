@@ -162,6 +162,7 @@ run_list (Way way, const char *path, const char *first, va_list rest, gboolean h
   va_list copy;
 
   va_copy (copy, rest);
+  /* NOLINTNEXTLINE(clang-analyzer-valist.Uninitialized): it does not follow va_copy of a parameter. */
   for (const char *argument = first; argument != NULL; argument = va_arg (copy, const char *))
     count++;
   va_end (copy);
