@@ -6,17 +6,24 @@
     <file alias="gtk/help-overlay.ui">ui/help-overlay.ui</file>
     <file>ui/sst-badge.ui</file>
     <file>ui/sst-calls-panel.ui</file>
+    <file>ui/sst-draw-row-view.ui</file>
     <file>ui/sst-draws-panel.ui</file>
     <file>ui/sst-image-panel.ui</file>
     <file>ui/sst-launch-dialog.ui</file>
     <file>ui/sst-history-panel.ui</file>
     <file>ui/sst-mesh-panel.ui</file>
+    <file>ui/sst-look-bar.ui</file>
     <file>ui/sst-output-panel.ui</file>
     <file>ui/sst-problems-panel.ui</file>
+    <file>ui/sst-readout.ui</file>
     <file>ui/sst-source-panel.ui</file>
     <file>ui/sst-stack-panel.ui</file>
+    <file>ui/sst-state-line.ui</file>
+    <file>ui/sst-state-panel.ui</file>
     <file>ui/sst-step-panel.ui</file>
     <file>ui/sst-table.ui</file>
+    <file>ui/sst-texture-view.ui</file>
+    <file>ui/sst-textures-panel.ui</file>
     <file>ui/sst-variable-row.ui</file>
     <file>ui/sst-variables-panel.ui</file>
     <file>ui/sst-wait-dialog.ui</file>

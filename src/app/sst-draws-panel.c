@@ -2,103 +2,256 @@
 
 #include <glib/gi18n-lib.h>
 
+#include "app/sst-draw-row-view.h"
 #include "app/sst-panels.h"
-#include "debugger/sst-action-item.h"
+#include "debugger/sst-thumbnails.h"
+#include "frame/sst-look.h"
+#include "frame/sst-picture.h"
 
-/* The list's first row stands for the whole frame, so action N is at position N + 1. */
 struct _SstDrawsPanel
 {
   SstPanel parent_instance;
 
-  GtkWidget *list;
+  GtkWidget *list, *search, *hint;
+  GtkSearchBar *search_bar;
   GtkSingleSelection *selection;
   GtkLabel *count;
-  guint traced_row; /* A property, which the rows watch. */
+
+  SstFrame *frame;
+  SstDrawTree *tree;
+  SstThumbnails *thumbnails;
+  SstImage *frame_thumbnail;
+  GHashTable *bound;  /* From a GtkListItem to its SstDrawRow. */
+  int traced;         /* An action, or -1. */
+  gboolean arranging; /* Rows come and go, which is not the user choosing one. */
 };
 
 G_DEFINE_FINAL_TYPE (SstDrawsPanel, sst_draws_panel, SST_TYPE_PANEL)
 
-static char *
-get_icon_name (GtkListItem *row, GObject *item, guint position, guint traced_row)
-{
-  static const char *const icons[SST_N_ACTION_KINDS] = {
-    [SST_ACTION_DRAW] = "sst-draw-symbolic",     [SST_ACTION_CLEAR] = "edit-clear-symbolic",
-    [SST_ACTION_BLIT] = "edit-copy-symbolic",    [SST_ACTION_COPY] = "edit-copy-symbolic",
-    [SST_ACTION_MIPMAP] = "view-paged-symbolic", [SST_ACTION_DISPATCH] = "view-grid-symbolic",
-  };
-
-  if (position == traced_row)
-    return g_strdup ("sst-mark-current");
-  if (!SST_IS_ACTION_ITEM (item))
-    return g_strdup ("image-x-generic-symbolic");
-  return g_strdup (icons[sst_action_item_get_action (SST_ACTION_ITEM (item))->kind]);
-}
-
-static char *
-get_title (GtkListItem *row, GObject *item)
-{
-  g_autofree char *name = NULL;
-  g_autofree char *group = NULL;
-
-  if (!SST_IS_ACTION_ITEM (item))
-    return g_strdup (_("Whole Frame"));
-  g_object_get (item, "name", &name, "group", &group, NULL);
-  return g_strdup_printf ("%u  %s", sst_action_item_get_index (SST_ACTION_ITEM (item)),
-                          *group != '\0' ? group : name);
-}
-
-static char *
-get_subtitle (GtkListItem *row, GObject *item)
-{
-  g_autofree char *name = NULL;
-  g_autofree char *group = NULL;
-  g_autofree char *summary = NULL;
-
-  if (!SST_IS_ACTION_ITEM (item))
-    return NULL;
-  g_object_get (item, "name", &name, "group", &group, "summary", &summary, NULL);
-  if (*summary != '\0')
-    return g_steal_pointer (&summary);
-  return *group != '\0' ? g_steal_pointer (&name) : NULL;
-}
-
 static gboolean
-has_text (GtkListItem *row, const char *text)
+has_thumbnail (SstDrawsPanel *self, const SstDrawRow *row)
 {
-  return text != NULL && *text != '\0';
+  SstPicture target;
+
+  return row->last >= 0 &&
+         sst_frame_get_target (self->frame, sst_frame_get_action (self->frame, row->last), &target);
 }
 
-/* A row's template cannot name the panel, and so looks for it once the row is in a window. */
-static SstDrawsPanel *
-find_panel (GtkListItem *row, GtkRoot *root)
+static void
+show_row (SstDrawsPanel *self, GtkListItem *item, const SstDrawRow *row)
 {
-  GtkWidget *child = gtk_list_item_get_child (row);
-  GtkWidget *panel = child != NULL ? gtk_widget_get_ancestor (child, sst_draws_panel_get_type ()) : NULL;
-
-  return panel != NULL ? g_object_ref (SST_DRAWS_PANEL (panel)) : NULL;
+  sst_draw_row_view_show (
+      SST_DRAW_ROW_VIEW (gtk_list_item_get_child (item)), row,
+      row->last >= 0 ? sst_frame_get_action (self->frame, row->last)->kind : SST_ACTION_DRAW,
+      row->last >= 0 ? sst_thumbnails_get (self->thumbnails, row->last) : self->frame_thumbnail);
 }
 
+static void
+mark_row (gpointer item, gpointer value, gpointer data)
+{
+  SstDrawsPanel *self = data;
+  const SstDrawRow *row = value;
+  guint position = gtk_list_item_get_position (item);
+  gboolean expanded = sst_draw_tree_get_expanded (self->tree, position);
+
+  sst_draw_row_view_mark (SST_DRAW_ROW_VIEW (gtk_list_item_get_child (item)), position, expanded,
+                          self->traced >= 0 && self->traced >= row->first && self->traced <= row->last &&
+                              !expanded);
+}
+
+static void
+on_setup (SstDrawsPanel *self, GtkListItem *item)
+{
+  gtk_list_item_set_child (item, g_object_new (SST_TYPE_DRAW_ROW_VIEW, NULL));
+}
+
+static void
+on_bind (SstDrawsPanel *self, GtkListItem *item)
+{
+  SstDrawRow *row = gtk_list_item_get_item (item);
+
+  g_hash_table_insert (self->bound, item, row);
+  if (has_thumbnail (self, row))
+    sst_thumbnails_hold (self->thumbnails, row->last);
+  show_row (self, item, row);
+  mark_row (item, row, self);
+}
+
+static void
+on_unbind (SstDrawsPanel *self, GtkListItem *item)
+{
+  const SstDrawRow *row = g_hash_table_lookup (self->bound, item);
+
+  if (row != NULL && has_thumbnail (self, row))
+    sst_thumbnails_release (self->thumbnails, row->last);
+  g_hash_table_remove (self->bound, item);
+}
+
+static void
+on_thumbnail_ready (SstDrawsPanel *self, guint action)
+{
+  GHashTableIter iter;
+  gpointer item, row;
+
+  for (g_hash_table_iter_init (&iter, self->bound); g_hash_table_iter_next (&iter, &item, &row);)
+    if (SST_DRAW_ROW (row)->last == (int) action)
+      show_row (self, item, row);
+}
+
+/* A heading stands for its last action. */
 static void
 on_selected (SstDrawsPanel *self)
 {
-  guint position = gtk_single_selection_get_selected (self->selection);
+  const SstDrawRow *row = gtk_single_selection_get_selected_item (self->selection);
 
-  if (!sst_panel_is_updating (self) && position != GTK_INVALID_LIST_POSITION)
-    sst_workspace_select (sst_panel_get_workspace (self), (int) position - 1);
+  if (!sst_panel_is_updating (self) && !self->arranging && row != NULL)
+    sst_workspace_select (sst_panel_get_workspace (self), row->last);
 }
 
 static void
-show_actions (SstDrawsPanel *self, GListModel *actions)
+move_to (SstDrawsPanel *self, guint position)
 {
-  g_autoptr (GtkStringList) whole_frame = gtk_string_list_new ((const char *[]){ "", NULL });
-  GListStore *parts = g_list_store_new (G_TYPE_LIST_MODEL);
-  g_autoptr (GtkFlattenListModel) rows = gtk_flatten_list_model_new (G_LIST_MODEL (parts));
-  g_autofree char *count = g_strdup_printf ("%u", g_list_model_get_n_items (actions));
+  GHashTableIter iter;
+  gpointer item;
 
-  g_list_store_append (parts, whole_frame);
-  g_list_store_append (parts, actions);
-  gtk_single_selection_set_model (self->selection, G_LIST_MODEL (rows));
+  gtk_single_selection_set_selected (self->selection, position);
+  sst_list_scroll_to (self->list, position);
+  for (g_hash_table_iter_init (&iter, self->bound); g_hash_table_iter_next (&iter, &item, NULL);)
+    if (gtk_list_item_get_position (item) == position)
+      {
+        gtk_widget_grab_focus (gtk_widget_get_parent (gtk_list_item_get_child (item)));
+        break;
+      }
+}
+
+static void
+set_expanded (SstDrawsPanel *self, guint position, gboolean expanded)
+{
+  self->arranging = TRUE;
+  sst_draw_tree_set_expanded (self->tree, position, expanded);
+  self->arranging = FALSE;
+  g_hash_table_foreach (self->bound, mark_row, self);
+}
+
+static void
+on_activate (SstDrawsPanel *self, guint position)
+{
+  set_expanded (self, position, !sst_draw_tree_get_expanded (self->tree, position));
+}
+
+static void
+toggle_action (GtkWidget *widget, const char *name, GVariant *position)
+{
+  on_activate (SST_DRAWS_PANEL (widget), g_variant_get_uint32 (position));
+}
+
+static gboolean
+on_key_pressed (SstDrawsPanel *self, guint key, guint code, GdkModifierType modifiers)
+{
+  guint position = gtk_single_selection_get_selected (self->selection);
+
+  if ((key != GDK_KEY_Left && key != GDK_KEY_Right) || modifiers & gtk_accelerator_get_default_mod_mask () ||
+      position == GTK_INVALID_LIST_POSITION)
+    return FALSE;
+  if (key == GDK_KEY_Left && !sst_draw_tree_get_expanded (self->tree, position))
+    move_to (self, sst_draw_tree_get_parent (self->tree, position));
+  else
+    set_expanded (self, position, key == GDK_KEY_Right);
+  return TRUE;
+}
+
+static guint
+reveal (SstDrawsPanel *self, int action)
+{
+  guint position;
+
+  self->arranging = TRUE;
+  position = sst_draw_tree_reveal (self->tree, action);
+  self->arranging = FALSE;
+  g_hash_table_foreach (self->bound, mark_row, self);
+  if (position != GTK_INVALID_LIST_POSITION)
+    sst_list_scroll_to (self->list, position);
+  return position;
+}
+
+static void
+show_selection (SstDrawsPanel *self, int action)
+{
+  const SstDrawRow *row = gtk_single_selection_get_selected_item (self->selection);
+
+  if (row == NULL || row->last != action)
+    gtk_single_selection_set_selected (self->selection, reveal (self, action));
+}
+
+static void
+on_search_changed (SstDrawsPanel *self)
+{
+  const char *text = gtk_editable_get_text (GTK_EDITABLE (self->search));
+  g_autofree char *count = NULL;
+  guint n_found;
+
+  if (self->tree == NULL)
+    return;
+  self->arranging = TRUE;
+  n_found = sst_draw_tree_search (self->tree, text);
+  self->arranging = FALSE;
+  /* Translators: how many of the frame’s actions a search has found. */
+  count = *text != '\0' ? g_strdup_printf (_("%u of %u"), n_found, self->frame->actions->len)
+                        : g_strdup_printf ("%u", n_found);
   gtk_label_set_text (self->count, count);
+  gtk_widget_set_visible (self->hint, n_found == 0 && *text != '\0');
+  show_selection (self, sst_panel_get_scene (self)->selected);
+}
+
+/* Enter goes to the first action that was found. */
+static void
+on_search_activated (SstDrawsPanel *self)
+{
+  on_search_changed (self);
+  for (guint i = 0; i < g_list_model_get_n_items (G_LIST_MODEL (self->tree)); i++)
+    {
+      g_autoptr (SstDrawRow) row = g_list_model_get_item (G_LIST_MODEL (self->tree), i);
+
+      if (row->kind == SST_DRAW_ROW_ACTION)
+        {
+          move_to (self, i);
+          return;
+        }
+    }
+}
+
+static void
+search_action (GtkWidget *widget, const char *name, GVariant *parameter)
+{
+  gtk_search_bar_set_search_mode (SST_DRAWS_PANEL (widget)->search_bar, TRUE);
+  gtk_widget_grab_focus (SST_DRAWS_PANEL (widget)->search);
+}
+
+static void
+forget_frame (SstDrawsPanel *self)
+{
+  g_hash_table_remove_all (self->bound);
+  g_clear_object (&self->tree);
+  g_clear_object (&self->thumbnails);
+  g_clear_pointer (&self->frame_thumbnail, sst_image_unref);
+  g_clear_pointer (&self->frame, sst_frame_unref);
+}
+
+static void
+show_frame (SstDrawsPanel *self, SstFrame *frame)
+{
+  guint size = 2 * SST_THUMBNAIL_SIZE;
+
+  gtk_single_selection_set_model (self->selection, NULL);
+  forget_frame (self);
+  self->frame = sst_frame_ref (frame);
+  self->tree = sst_draw_tree_new (frame);
+  self->thumbnails = sst_thumbnails_new (frame, size);
+  self->frame_thumbnail = frame->host_image != NULL ? sst_image_shrink (frame->host_image, size) : NULL;
+  self->traced = -1;
+  g_signal_connect_swapped (self->thumbnails, "ready", G_CALLBACK (on_thumbnail_ready), self);
+  gtk_single_selection_set_model (self->selection, G_LIST_MODEL (self->tree));
+  on_search_changed (self);
 }
 
 static void
@@ -110,25 +263,30 @@ sst_draws_panel_update (SstPanel *panel, const SstScene *scene, SstChanges chang
     return;
 
   if (changes & SST_CHANGE_SESSION)
-    show_actions (self, sst_session_get_actions (scene->session));
+    show_frame (self, scene->frame);
   if (changes & SST_CHANGE_SELECTION)
-    {
-      gtk_single_selection_set_selected (self->selection, scene->selected + 1);
-      sst_list_scroll_to (self->list, scene->selected + 1);
-    }
+    show_selection (self, scene->selected);
   if (changes & SST_CHANGE_CURSOR)
     {
-      self->traced_row = scene->trace != NULL ? scene->trace->action + 1U : GTK_INVALID_LIST_POSITION;
-      g_object_notify (G_OBJECT (self), "traced-row");
-      if (scene->trace != NULL)
-        sst_list_scroll_to (self->list, self->traced_row);
+      self->traced = scene->trace != NULL ? scene->trace->action : -1;
+      if (self->traced >= 0)
+        reveal (self, self->traced);
+      g_hash_table_foreach (self->bound, mark_row, self);
     }
 }
 
 static void
-sst_draws_panel_get_property (GObject *object, guint id, GValue *value, GParamSpec *property)
+sst_draws_panel_dispose (GObject *object)
 {
-  g_value_set_uint (value, SST_DRAWS_PANEL (object)->traced_row);
+  forget_frame (SST_DRAWS_PANEL (object));
+  G_OBJECT_CLASS (sst_draws_panel_parent_class)->dispose (object);
+}
+
+static void
+sst_draws_panel_finalize (GObject *object)
+{
+  g_hash_table_unref (SST_DRAWS_PANEL (object)->bound);
+  G_OBJECT_CLASS (sst_draws_panel_parent_class)->finalize (object);
 }
 
 static void
@@ -137,25 +295,31 @@ sst_draws_panel_class_init (SstDrawsPanelClass *class)
   GtkWidgetClass *widget_class = GTK_WIDGET_CLASS (class);
 
   SST_PANEL_CLASS (class)->update = sst_draws_panel_update;
-  G_OBJECT_CLASS (class)->get_property = sst_draws_panel_get_property;
-  g_object_class_install_property (G_OBJECT_CLASS (class), 1,
-                                   g_param_spec_uint ("traced-row", NULL, NULL, 0, G_MAXUINT, 0,
-                                                      G_PARAM_READABLE | G_PARAM_STATIC_STRINGS));
+  G_OBJECT_CLASS (class)->dispose = sst_draws_panel_dispose;
+  G_OBJECT_CLASS (class)->finalize = sst_draws_panel_finalize;
+  gtk_widget_class_install_action (widget_class, "draws.toggle", "u", toggle_action);
+  gtk_widget_class_install_action (widget_class, "draws.search", NULL, search_action);
 
   gtk_widget_class_set_template_from_resource (widget_class, SST_UI_PATH ("sst-draws-panel"));
   gtk_widget_class_bind_template_child (widget_class, SstDrawsPanel, list);
   gtk_widget_class_bind_template_child (widget_class, SstDrawsPanel, selection);
   gtk_widget_class_bind_template_child (widget_class, SstDrawsPanel, count);
-  gtk_widget_class_bind_template_callback (widget_class, get_icon_name);
-  gtk_widget_class_bind_template_callback (widget_class, get_title);
-  gtk_widget_class_bind_template_callback (widget_class, get_subtitle);
-  gtk_widget_class_bind_template_callback (widget_class, has_text);
-  gtk_widget_class_bind_template_callback (widget_class, find_panel);
+  gtk_widget_class_bind_template_child (widget_class, SstDrawsPanel, search);
+  gtk_widget_class_bind_template_child (widget_class, SstDrawsPanel, search_bar);
+  gtk_widget_class_bind_template_child (widget_class, SstDrawsPanel, hint);
+  gtk_widget_class_bind_template_callback (widget_class, on_setup);
+  gtk_widget_class_bind_template_callback (widget_class, on_bind);
+  gtk_widget_class_bind_template_callback (widget_class, on_unbind);
   gtk_widget_class_bind_template_callback (widget_class, on_selected);
+  gtk_widget_class_bind_template_callback (widget_class, on_activate);
+  gtk_widget_class_bind_template_callback (widget_class, on_key_pressed);
+  gtk_widget_class_bind_template_callback (widget_class, on_search_changed);
+  gtk_widget_class_bind_template_callback (widget_class, on_search_activated);
 }
 
 static void
 sst_draws_panel_init (SstDrawsPanel *self)
 {
+  self->bound = g_hash_table_new (NULL, NULL);
   gtk_widget_init_template (GTK_WIDGET (self));
 }

@@ -5,74 +5,58 @@
 
 #include "app/sst-image-view.h"
 #include "app/sst-panels.h"
-#include "editor/sst-swatch.h"
+#include "app/sst-readout.h"
+#include "debugger/sst-inspector.h"
+
+/* What stands for the whole frame while the replay differs. */
+typedef enum
+{
+  COMPARISON_DIFFERENCE,
+  COMPARISON_REPLAY,
+  COMPARISON_PROGRAM,
+  N_COMPARISONS,
+} Comparison;
 
 struct _SstImagePanel
 {
   SstPanel parent_instance;
 
   SstImageView *view;
-  GtkLabel *message, *zoom, *place, *value;
-  SstSwatch *swatch;
-  GtkWidget *vertex_bar, *instance_box;
+  SstReadout *readout;
+  GtkLabel *message, *zoom, *difference;
+  GtkWidget *vertex_bar, *instance_box, *difference_bar, *thorough;
   GtkSpinButton *vertex, *instance;
+  GtkToggleButton *outlines;
+  GtkDropDown *comparison;
+  GtkButton *suspect;
+
+  /* Of the selected action. */
+  GCancellable *reading;
+  SstImage *footprint;
+  gboolean depth_only;
+  SstImage *depth, *shown_depth;
+  SstAspects depth_aspects;
+
+  /* Of a replay that differs. */
+  SstImage *differing, *marked;
 };
 
 G_DEFINE_FINAL_TYPE (SstImagePanel, sst_image_panel, SST_TYPE_PANEL)
-
-static char *
-format_channels (const double channels[4], SstImageType type)
-{
-  GString *text = g_string_new ("(");
-
-  for (guint i = 0; i < 4; i++)
-    {
-      char number[G_ASCII_DTOSTR_BUF_SIZE];
-      const char *format = type == SST_IMAGE_UNORM8 ? "%.3f" : type == SST_IMAGE_FLOAT ? "%.6g" : "%.0f";
-
-      g_string_append (text, g_ascii_formatd (number, sizeof number, format, channels[i]));
-      g_string_append (text, i < 3 ? ", " : ")");
-    }
-  if (type == SST_IMAGE_UNORM8)
-    g_string_append_printf (text, "  #%02lx%02lx%02lx", lround (channels[0] * 255),
-                            lround (channels[1] * 255), lround (channels[2] * 255));
-  return g_string_free (text, FALSE);
-}
-
-static float
-clamp_channel (double channel)
-{
-  return channel > 0 ? MIN (channel, 1) : 0;
-}
 
 static void
 on_view_changed (SstImagePanel *self)
 {
   SstImage *image = sst_image_view_get_image (self->view);
   g_autofree char *zoom = g_strdup_printf (_("%.0f%%"), 100 * sst_image_view_get_zoom (self->view));
-  g_autofree char *place = NULL;
-  g_autofree char *value = NULL;
-  double channels[4];
+  gboolean is_depth = image != NULL && image == self->shown_depth;
   guint x, y;
+  gboolean points = sst_image_view_get_pointed (self->view, &x, &y);
 
-  if (sst_image_view_get_pointed (self->view, &x, &y))
-    {
-      sst_image_get_pixel (image, x, y, channels);
-      place = g_strdup_printf ("%u,%u", x, y);
-      value = format_channels (channels, image->type);
-      sst_swatch_set_color (self->swatch,
-                            &(GdkRGBA){ clamp_channel (channels[0]), clamp_channel (channels[1]),
-                                        clamp_channel (channels[2]), 1 });
-    }
-  else
-    {
-      place = image != NULL ? g_strdup_printf ("%u × %u", image->width, image->height) : NULL;
-      sst_swatch_set_color (self->swatch, NULL);
-    }
-
+  if (image != NULL && image == self->marked)
+    image = sst_session_get_replay_image (sst_panel_get_scene (self)->session);
   gtk_label_set_label (self->zoom, zoom);
-  gtk_label_set_label (self->place, place);
-  gtk_label_set_label (self->value, value);
+  sst_readout_show (self->readout, is_depth ? self->depth : image,
+                    is_depth ? self->depth_aspects : SST_ASPECT_COLOR, points ? (int) x : -1, y);
 }
 
 static void
@@ -119,15 +103,15 @@ show_vertex_bar (SstImagePanel *self, const SstScene *scene)
 static gboolean
 share_target (const SstFrame *frame, int one, int other)
 {
-  SstAttachment targets[2] = { frame->image, frame->image };
+  const SstPicture image = { frame->image.resource, frame->image.level, frame->image.layer };
+  SstPicture targets[2] = { image, image };
   const int actions[2] = { one, other };
 
   for (guint i = 0; i < 2; i++)
     if (actions[i] >= 0 &&
-        !sst_frame_get_color_target (frame, sst_frame_get_action (frame, actions[i]), &targets[i]))
+        !sst_frame_get_target (frame, sst_frame_get_action (frame, actions[i]), &targets[i]))
       return FALSE;
-  return targets[0].resource == targets[1].resource && targets[0].level == targets[1].level &&
-         targets[0].layer == targets[1].layer;
+  return memcmp (&targets[0], &targets[1], sizeof image) == 0;
 }
 
 static void
@@ -150,8 +134,10 @@ show_marker (SstImagePanel *self, const SstScene *scene)
 }
 
 static const char *
-choose_message (const SstScene *scene)
+choose_message (SstImagePanel *self, const SstScene *scene)
 {
+  if (self->depth_only)
+    return NULL;
   if (scene->image_error != NULL)
     return scene->image_error;
   if (sst_session_get_image (scene->session) == NULL)
@@ -162,20 +148,175 @@ choose_message (const SstScene *scene)
 }
 
 static void
+show_image (SstImagePanel *self)
+{
+  const SstScene *scene = sst_panel_get_scene (self);
+  SstImage *image = sst_session_get_image (scene->session);
+  SstImage *outline = gtk_toggle_button_get_active (self->outlines) ? self->footprint : NULL;
+  const char *message = choose_message (self, scene);
+  Comparison comparison = gtk_drop_down_get_selected (self->comparison);
+
+  /* The last picture stays until the depth is there, and with it the zoom. */
+  if (self->depth_only)
+    image = self->shown_depth;
+  else if (self->marked != NULL && scene->selected == SST_WHOLE_FRAME && comparison != COMPARISON_REPLAY)
+    {
+      image = comparison == COMPARISON_PROGRAM ? scene->frame->host_image : self->marked;
+      outline = comparison == COMPARISON_PROGRAM ? NULL : self->differing;
+    }
+  if (!self->depth_only || self->shown_depth != NULL)
+    sst_image_view_set_image (self->view, image);
+  sst_image_view_set_outline (self->view, outline);
+  gtk_label_set_label (self->message, message);
+  gtk_widget_set_visible (GTK_WIDGET (self->message), message != NULL);
+}
+
+static void
+on_footprint_read (GObject *worker, GAsyncResult *result, gpointer data)
+{
+  SstImage *footprint = sst_session_read_finish (result, NULL, NULL);
+
+  /* After a cancellation the panel may be gone. */
+  if (footprint == NULL)
+    return;
+  SST_IMAGE_PANEL (data)->footprint = footprint;
+  show_image (data);
+}
+
+static void
+on_depth_read (GObject *worker, GAsyncResult *result, gpointer data)
+{
+  SstImagePanel *self = data;
+  SstAspects aspects;
+  SstImage *depth = sst_session_read_finish (result, &aspects, NULL);
+  SstLook look;
+
+  if (g_cancellable_is_cancelled (g_task_get_cancellable (G_TASK (result))))
+    return;
+  self->depth_only = depth != NULL;
+  if (depth != NULL)
+    {
+      look = sst_look_choose (depth, aspects);
+      self->depth = depth;
+      self->depth_aspects = aspects;
+      self->shown_depth = sst_look_apply (&look, depth);
+    }
+  show_image (self);
+}
+
+static void
+forget_selection (SstImagePanel *self)
+{
+  g_cancellable_cancel (self->reading);
+  g_clear_object (&self->reading);
+  g_clear_pointer (&self->footprint, sst_image_unref);
+  g_clear_pointer (&self->depth, sst_image_unref);
+  g_clear_pointer (&self->shown_depth, sst_image_unref);
+  self->depth_only = FALSE;
+}
+
+static void
+read_selection (SstImagePanel *self, const SstScene *scene)
+{
+  const SstAction *action = sst_frame_get_action (scene->frame, scene->selected);
+  SstAttachment color;
+  SstPicture target;
+
+  forget_selection (self);
+  if (action == NULL || !sst_frame_get_target (scene->frame, action, &target))
+    return;
+  self->reading = g_cancellable_new ();
+  self->depth_only = !sst_frame_get_color_target (scene->frame, action, &color);
+  if (self->depth_only)
+    sst_session_read_picture_async (scene->session, scene->selected, &target, self->reading, on_depth_read,
+                                    self);
+  if (action->kind == SST_ACTION_DRAW)
+    sst_session_read_footprint_async (scene->session, scene->selected, self->reading, on_footprint_read,
+                                      self);
+}
+
+static void
+forget_difference (SstImagePanel *self)
+{
+  g_clear_pointer (&self->differing, sst_image_unref);
+  g_clear_pointer (&self->marked, sst_image_unref);
+}
+
+static void
+show_difference (SstImagePanel *self, SstSession *session)
+{
+  gboolean differs = sst_session_get_replay_check (session) == SST_REPLAY_DIFFERS;
+  g_autofree char *sentence = differs ? sst_session_describe_difference (session) : NULL;
+  g_autofree char *jump = NULL;
+  guint first, last;
+
+  forget_difference (self);
+  gtk_widget_set_visible (self->difference_bar, differs);
+  if (!differs)
+    return;
+  self->differing = sst_session_mask_differing (session, NULL);
+  self->marked = sst_image_mark (sst_session_get_replay_image (session), self->differing);
+  sst_session_get_suspects (session, &first, &last);
+  jump = g_strdup_printf (_("Go to Action %u"), first);
+  gtk_label_set_label (self->difference, sentence);
+  gtk_button_set_label (self->suspect, jump);
+  gtk_widget_set_visible (self->thorough, first != last);
+}
+
+static void
+on_comparison_chosen (SstImagePanel *self)
+{
+  if (sst_panel_is_updating (self) || self->marked == NULL)
+    return;
+  sst_workspace_select (sst_panel_get_workspace (self), SST_WHOLE_FRAME);
+  show_image (self);
+}
+
+static void
+compare_action (GtkWidget *widget, const char *name, GVariant *parameter)
+{
+  SstImagePanel *self = SST_IMAGE_PANEL (widget);
+
+  if (sst_panel_get_scene (self)->selected == SST_WHOLE_FRAME)
+    gtk_drop_down_set_selected (self->comparison,
+                                (gtk_drop_down_get_selected (self->comparison) + 1) % N_COMPARISONS);
+  else
+    on_comparison_chosen (self);
+}
+
+static void
+outline_action (GtkWidget *widget, const char *name, GVariant *parameter)
+{
+  GtkToggleButton *button = SST_IMAGE_PANEL (widget)->outlines;
+
+  gtk_toggle_button_set_active (button, !gtk_toggle_button_get_active (button));
+}
+
+static void
 sst_image_panel_update (SstPanel *panel, const SstScene *scene, SstChanges changes)
 {
   SstImagePanel *self = SST_IMAGE_PANEL (panel);
 
-  if (scene->session == NULL ||
-      !(changes & (SST_CHANGE_IMAGE | SST_CHANGE_SELECTION | SST_CHANGE_REQUEST | SST_CHANGE_VERTICES)))
+  if (scene->session == NULL || !(changes & (SST_CHANGE_IMAGE | SST_CHANGE_SELECTION | SST_CHANGE_REQUEST |
+                                             SST_CHANGE_VERTICES | SST_CHANGE_REPLAY_CHECK)))
     return;
 
-  sst_image_view_set_image (self->view, sst_session_get_image (scene->session));
+  if (changes & SST_CHANGE_REPLAY_CHECK)
+    show_difference (self, scene->session);
+  if (changes & SST_CHANGE_SELECTION)
+    read_selection (self, scene);
+  show_image (self);
   sst_image_view_set_points (self->view, scene->vertices);
-  gtk_label_set_label (self->message, choose_message (scene));
-  gtk_widget_set_visible (GTK_WIDGET (self->message), choose_message (scene) != NULL);
   show_vertex_bar (self, scene);
   show_marker (self, scene);
+}
+
+static void
+sst_image_panel_dispose (GObject *object)
+{
+  forget_selection (SST_IMAGE_PANEL (object));
+  forget_difference (SST_IMAGE_PANEL (object));
+  G_OBJECT_CLASS (sst_image_panel_parent_class)->dispose (object);
 }
 
 static void
@@ -185,13 +326,21 @@ sst_image_panel_class_init (SstImagePanelClass *class)
 
   SST_PANEL_CLASS (class)->update = sst_image_panel_update;
   gtk_widget_class_install_action (widget_class, "panel.view", "s", forward_action);
+  gtk_widget_class_install_action (widget_class, "panel.compare-next", NULL, compare_action);
+  gtk_widget_class_install_action (widget_class, "panel.toggle-outline", NULL, outline_action);
+  G_OBJECT_CLASS (class)->dispose = sst_image_panel_dispose;
+  g_type_ensure (SST_TYPE_READOUT);
   gtk_widget_class_set_template_from_resource (widget_class, SST_UI_PATH ("sst-image-panel"));
   gtk_widget_class_bind_template_child (widget_class, SstImagePanel, view);
   gtk_widget_class_bind_template_child (widget_class, SstImagePanel, message);
   gtk_widget_class_bind_template_child (widget_class, SstImagePanel, zoom);
-  gtk_widget_class_bind_template_child (widget_class, SstImagePanel, place);
-  gtk_widget_class_bind_template_child (widget_class, SstImagePanel, value);
-  gtk_widget_class_bind_template_child (widget_class, SstImagePanel, swatch);
+  gtk_widget_class_bind_template_child (widget_class, SstImagePanel, readout);
+  gtk_widget_class_bind_template_child (widget_class, SstImagePanel, outlines);
+  gtk_widget_class_bind_template_child (widget_class, SstImagePanel, difference_bar);
+  gtk_widget_class_bind_template_child (widget_class, SstImagePanel, difference);
+  gtk_widget_class_bind_template_child (widget_class, SstImagePanel, comparison);
+  gtk_widget_class_bind_template_child (widget_class, SstImagePanel, suspect);
+  gtk_widget_class_bind_template_child (widget_class, SstImagePanel, thorough);
   gtk_widget_class_bind_template_child (widget_class, SstImagePanel, vertex_bar);
   gtk_widget_class_bind_template_child (widget_class, SstImagePanel, instance_box);
   gtk_widget_class_bind_template_child (widget_class, SstImagePanel, vertex);
@@ -199,6 +348,8 @@ sst_image_panel_class_init (SstImagePanelClass *class)
   gtk_widget_class_bind_template_callback (widget_class, on_view_changed);
   gtk_widget_class_bind_template_callback (widget_class, on_picked);
   gtk_widget_class_bind_template_callback (widget_class, on_vertex_chosen);
+  gtk_widget_class_bind_template_callback (widget_class, on_comparison_chosen);
+  gtk_widget_class_bind_template_callback (widget_class, show_image);
 }
 
 static void

@@ -4,6 +4,8 @@
 
 #include <math.h>
 
+#include "app/sst-outline.h"
+
 #define MAX_ZOOM 128
 #define MIN_ZOOM (1.0 / 32)
 #define WHEEL_FACTOR 1.25
@@ -24,6 +26,7 @@ struct _SstImageView
   GdkTexture *texture;
   cairo_surface_t *surface; /* Made at the first magnification: GTK 4.8 can only blur a texture. */
   GBytes *points;
+  SstImage *outline;
   GskRenderNode *picture; /* The image as now placed, so that moving the pointer does not repaint it. */
 
   gboolean fitted;
@@ -343,6 +346,9 @@ render_picture (SstImageView *self)
   if (self->scale >= GRID_SCALE)
     snapshot_grid (self, snapshot, &visible);
   gtk_snapshot_pop (snapshot);
+  if (self->outline != NULL && self->outline->width == self->image->width &&
+      self->outline->height == self->image->height)
+    sst_outline_snapshot (snapshot, self->outline, &whole, &view);
   if (self->points != NULL)
     snapshot_points (self, snapshot, &view);
   return gtk_snapshot_free_to_node (snapshot);
@@ -421,6 +427,7 @@ sst_image_view_finalize (GObject *object)
 {
   clear_image (SST_IMAGE_VIEW (object));
   g_bytes_unref (SST_IMAGE_VIEW (object)->points);
+  g_clear_pointer (&SST_IMAGE_VIEW (object)->outline, sst_image_unref);
   G_OBJECT_CLASS (sst_image_view_parent_class)->finalize (object);
 }
 
@@ -506,6 +513,15 @@ sst_image_view_init (SstImageView *self)
   gtk_widget_set_cursor_from_name (widget, "crosshair");
 }
 
+GdkTexture *
+sst_image_to_texture (const SstImage *image)
+{
+  g_autoptr (GBytes) rgb = sst_image_to_rgb8 (image);
+
+  return gdk_memory_texture_new (image->width, image->height, GDK_MEMORY_R8G8B8, rgb,
+                                 3 * (gsize) image->width);
+}
+
 void
 sst_image_view_set_image (SstImageView *self, SstImage *image)
 {
@@ -519,11 +535,8 @@ sst_image_view_set_image (SstImageView *self, SstImage *image)
   clear_image (self);
   if (image != NULL && image->width > 0 && image->height > 0)
     {
-      g_autoptr (GBytes) rgb = sst_image_to_rgb8 (image);
-
       self->image = sst_image_ref (image);
-      self->texture = gdk_memory_texture_new (image->width, image->height, GDK_MEMORY_R8G8B8, rgb,
-                                              3 * (gsize) image->width);
+      self->texture = sst_image_to_texture (image);
     }
   place (self, self->scale, self->left, self->top);
   g_signal_emit (self, changed_signal, 0);
@@ -542,6 +555,16 @@ sst_image_view_set_points (SstImageView *self, GBytes *points)
     return;
   g_bytes_unref (self->points);
   self->points = points != NULL ? g_bytes_ref (points) : NULL;
+  place (self, self->scale, self->left, self->top);
+}
+
+void
+sst_image_view_set_outline (SstImageView *self, SstImage *mask)
+{
+  if (mask == self->outline)
+    return;
+  g_clear_pointer (&self->outline, sst_image_unref);
+  self->outline = mask != NULL ? sst_image_ref (mask) : NULL;
   place (self, self->scale, self->left, self->top);
 }
 

@@ -20,6 +20,9 @@ SstImage *sst_image_view_get_image (SstImageView *self);
 /* Dots to draw over the image, two floats each, or NULL. */
 void sst_image_view_set_points (SstImageView *self, GBytes *points);
 
+/* Draws a line around the pixels that are set in a mask of the image's size. `mask` may be NULL. */
+void sst_image_view_set_outline (SstImageView *self, SstImage *mask);
+
 /* Marks the chosen pixel; a negative `x` marks none. */
 void sst_image_view_set_marker (SstImageView *self, int x, int y);
 
@@ -31,5 +34,8 @@ double sst_image_view_get_zoom (SstImageView *self);
 
 /* Where a pixel's centre is in the widget. */
 graphene_point_t sst_image_view_locate (SstImageView *self, int x, int y);
+
+/* The image as a window would show it. */
+GdkTexture *sst_image_to_texture (const SstImage *image);
 
 G_END_DECLS

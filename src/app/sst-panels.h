@@ -16,7 +16,9 @@ G_DECLARE_FINAL_TYPE (SstOutputPanel, sst_output_panel, SST, OUTPUT_PANEL, SstPa
 G_DECLARE_FINAL_TYPE (SstProblemsPanel, sst_problems_panel, SST, PROBLEMS_PANEL, SstPanel)
 G_DECLARE_FINAL_TYPE (SstSourcePanel, sst_source_panel, SST, SOURCE_PANEL, SstPanel)
 G_DECLARE_FINAL_TYPE (SstStackPanel, sst_stack_panel, SST, STACK_PANEL, SstPanel)
+G_DECLARE_FINAL_TYPE (SstStatePanel, sst_state_panel, SST, STATE_PANEL, SstPanel)
 G_DECLARE_FINAL_TYPE (SstStepPanel, sst_step_panel, SST, STEP_PANEL, SstPanel)
+G_DECLARE_FINAL_TYPE (SstTexturesPanel, sst_textures_panel, SST, TEXTURES_PANEL, SstPanel)
 G_DECLARE_FINAL_TYPE (SstVariablesPanel, sst_variables_panel, SST, VARIABLES_PANEL, SstPanel)
 
 G_END_DECLS

@@ -65,9 +65,12 @@ static void
 add_frame (SstProblemsPanel *self, const SstScene *scene)
 {
   SstReplayCheck check = sst_session_get_replay_check (scene->session);
+  guint first, last;
 
+  sst_session_get_suspects (scene->session, &first, &last);
   if (check == SST_REPLAY_DIFFERS || check == SST_REPLAY_FAILED)
-    add (self, sst_word_replay_check (scene->session), NULL, SST_WHOLE_FRAME);
+    add (self, sst_word_replay_check (scene->session), NULL,
+         check == SST_REPLAY_DIFFERS ? (int) first : SST_WHOLE_FRAME);
   for (guint i = 0; i < scene->frame->gaps->len; i++)
     {
       const SstGap *gap = &g_array_index (scene->frame->gaps, SstGap, i);

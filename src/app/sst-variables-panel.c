@@ -3,6 +3,7 @@
 #include <glib/gi18n-lib.h>
 
 #include "app/sst-panels.h"
+#include "app/sst-tree-memory.h"
 #include "debugger/sst-describe.h"
 #include "debugger/sst-variable-item.h"
 
@@ -13,7 +14,7 @@ struct _SstVariablesPanel
   GtkStack *pages;
   GtkLabel *invocation, *doubt;
   GtkSingleSelection *selection;
-  GHashTable *toggled; /* The paths of rows that the user left other than they start, for the next trace. */
+  SstTreeMemory memory;
 };
 
 G_DEFINE_FINAL_TYPE (SstVariablesPanel, sst_variables_panel, SST_TYPE_PANEL)
@@ -24,48 +25,16 @@ list_children (gpointer item, gpointer data)
   return sst_variable_item_dup_children (item);
 }
 
-static char *
-dup_path (GtkTreeListRow *row)
+static const char *
+get_name (gpointer item)
 {
-  g_autoptr (SstVariableItem) item = gtk_tree_list_row_get_item (row);
-  g_autoptr (GtkTreeListRow) parent = gtk_tree_list_row_get_parent (row);
-  g_autofree char *above = parent != NULL ? dup_path (parent) : g_strdup ("");
-
-  return g_strconcat (above, "/", sst_variable_item_get_name (item), NULL);
+  return sst_variable_item_get_name (item);
 }
 
 static gboolean
-starts_expanded (GtkTreeListRow *row)
+starts_expanded (GtkTreeListRow *row, gpointer data)
 {
   return gtk_tree_list_row_get_depth (row) == 0;
-}
-
-static void
-remember_expansion (SstVariablesPanel *self, GListModel *rows)
-{
-  for (guint i = 0; i < g_list_model_get_n_items (rows); i++)
-    {
-      g_autoptr (GtkTreeListRow) row = g_list_model_get_item (rows, i);
-      g_autofree char *path = dup_path (row);
-
-      if (gtk_tree_list_row_get_expanded (row) != starts_expanded (row))
-        g_hash_table_add (self->toggled, g_steal_pointer (&path));
-      else
-        g_hash_table_remove (self->toggled, path);
-    }
-}
-
-static void
-restore_expansion (SstVariablesPanel *self, GListModel *rows)
-{
-  for (guint i = 0; i < g_list_model_get_n_items (rows); i++)
-    {
-      g_autoptr (GtkTreeListRow) row = g_list_model_get_item (rows, i);
-      g_autofree char *path = dup_path (row);
-
-      gtk_tree_list_row_set_expanded (row,
-                                      g_hash_table_contains (self->toggled, path) != starts_expanded (row));
-    }
 }
 
 /* Locals come first, and come and go. Any other heading that is empty stays so, and is left out. */
@@ -91,12 +60,12 @@ show_variables (SstVariablesPanel *self, SstCursor *cursor)
 {
   g_autoptr (GListModel) rows = NULL;
 
-  remember_expansion (self, G_LIST_MODEL (self->selection));
+  sst_tree_memory_remember (&self->memory, G_LIST_MODEL (self->selection));
   if (cursor != NULL)
     {
       rows = G_LIST_MODEL (
           gtk_tree_list_model_new (list_headings (cursor), FALSE, FALSE, list_children, NULL, NULL));
-      restore_expansion (self, rows);
+      sst_tree_memory_restore (&self->memory, rows);
     }
   gtk_single_selection_set_model (self->selection, rows);
   gtk_stack_set_visible_child_name (self->pages, cursor != NULL ? "list" : "empty");
@@ -110,6 +79,9 @@ dup_cautions (const SstScene *scene)
   g_autofree char *match = sst_describe_match (scene->trace);
   GString *text = g_string_new (sst_scene_is_doubtful (scene) ? match : "");
 
+  if (sst_session_get_replay_check (scene->session) == SST_REPLAY_DIFFERS)
+    g_string_append_printf (text, "%s%s", text->len > 0 ? " " : "",
+                            _("The replay differs, so these values may not be the program’s."));
   for (guint i = 0; notes != NULL && i < notes->len; i++)
     g_string_append_printf (text, "%s%s", text->len > 0 ? " " : "", (const char *) notes->pdata[i]);
   return g_string_free (text, FALSE);
@@ -150,16 +122,15 @@ sst_variables_panel_update (SstPanel *panel, const SstScene *scene, SstChanges c
 
   sst_widget_set_css_class (self->pages, "stale", scene->tracing);
   if (changes & SST_CHANGE_CURSOR)
-    {
-      show_variables (self, scene->cursor);
-      show_trace (self, scene);
-    }
+    show_variables (self, scene->cursor);
+  if (changes & (SST_CHANGE_CURSOR | SST_CHANGE_REPLAY_CHECK))
+    show_trace (self, scene);
 }
 
 static void
 sst_variables_panel_finalize (GObject *object)
 {
-  g_hash_table_unref (SST_VARIABLES_PANEL (object)->toggled);
+  sst_tree_memory_clear (&SST_VARIABLES_PANEL (object)->memory);
   G_OBJECT_CLASS (sst_variables_panel_parent_class)->finalize (object);
 }
 
@@ -181,6 +152,6 @@ sst_variables_panel_class_init (SstVariablesPanelClass *class)
 static void
 sst_variables_panel_init (SstVariablesPanel *self)
 {
-  self->toggled = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, NULL);
+  self->memory = (SstTreeMemory){ get_name, starts_expanded };
   gtk_widget_init_template (GTK_WIDGET (self));
 }

@@ -9,6 +9,8 @@ typedef enum
   KIND_MOVE,    /* `what` is an SstMove. */
   KIND_SAVE,
   KIND_CANCEL,
+  KIND_FRAME,
+  KIND_DIFFERENCE,
   KIND_SELECT,
   KIND_PICK,
   KIND_PAGE, /* Shows the bottom page whose widget has the command's name. */
@@ -33,6 +35,7 @@ static const Command commands[] = {
   { "save-as", "<Control><Shift>s", KIND_SAVE, .run = sst_window_save_as },
   { "cancel", "<Shift>Escape", KIND_CANCEL, .run = sst_window_cancel },
   { "capture", "F12", KIND_CAPTURE, .run = sst_window_capture },
+  { "capture-thoroughly", "<Shift>F12", KIND_CAPTURE, .run = sst_window_capture_thoroughly },
   { "run", "F5", KIND_RUN, .run = sst_window_run },
   { "pause", "F6", KIND_CONTROL, .what = SST_CONTROL_PAUSE },
   { "next-call", "F7", KIND_CONTROL, .what = SST_CONTROL_NEXT_CALL },
@@ -48,6 +51,14 @@ static const Command commands[] = {
   { "show-history", "<Control>h", KIND_PAGE },
   { "show-mesh", "<Control>m", KIND_PAGE },
   { "go-back", "<Alt>Left", KIND_BACK },
+  { "find-draw", "<Control>f", KIND_FRAME, .run = sst_window_find_draw },
+  { "previous-action", "<Alt>Up", KIND_FRAME, .run = sst_window_select_previous },
+  { "next-action", "<Alt>Down", KIND_FRAME, .run = sst_window_select_next },
+  { "outline", "<Control>l", KIND_FRAME, .run = sst_window_toggle_outline },
+  { "show-state", "<Control>i", KIND_PAGE },
+  { "show-textures", "<Control>t", KIND_PAGE },
+  { "compare", "<Control>d", KIND_DIFFERENCE, .run = sst_window_compare_next },
+  { "first-difference", "<Control><Shift>d", KIND_DIFFERENCE, .run = sst_window_select_suspect },
   { "select", NULL, KIND_SELECT },
   { "pick", NULL, KIND_PICK },
 };
@@ -76,6 +87,9 @@ is_enabled (SstWindow *self, const Command *command)
       return sst_debugger_get_busy (self->debugger) && !self->saving;
     case KIND_BACK:
       return scene->trail->len > 0;
+    case KIND_DIFFERENCE:
+      return scene->session != NULL && sst_session_get_replay_check (scene->session) == SST_REPLAY_DIFFERS;
+    case KIND_FRAME:
     case KIND_PAGE:
     case KIND_SELECT:
     case KIND_PICK:

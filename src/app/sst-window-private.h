@@ -22,6 +22,7 @@ struct _SstWindow
   GtkStack *pages, *frame_pages, *offers;
   AdwStatusPage *program_status;
   GtkWidget *inspector, *calls_panel, *output_panel;
+  GtkWidget *draws_panel, *image_panel;
   GtkPaned *rows;
   GtkNotebook *bottom_tabs;
 
@@ -50,12 +51,23 @@ void sst_window_update_actions (SstWindow *self);
 void sst_window_ask_program (SstWindow *self);
 void sst_window_run (SstWindow *self);
 void sst_window_capture (SstWindow *self);
+void sst_window_capture_thoroughly (SstWindow *self);
 void sst_window_cancel (SstWindow *self);
 gboolean sst_window_has_program (SstWindow *self);
 
 /* sst-window-ways.c */
 void sst_window_wait_for_program (SstWindow *self);
 void sst_window_follow_processes (SstWindow *self);
+
+/* sst-window-views.c */
+/* Raises the bottom tabs, for a page that needs more than a few lines. */
+void sst_window_make_room (SstWindow *self);
+void sst_window_find_draw (SstWindow *self);
+void sst_window_select_next (SstWindow *self);
+void sst_window_select_previous (SstWindow *self);
+void sst_window_select_suspect (SstWindow *self);
+void sst_window_compare_next (SstWindow *self);
+void sst_window_toggle_outline (SstWindow *self);
 
 /* sst-window-files.c */
 void sst_window_ask_session (SstWindow *self);

@@ -98,14 +98,33 @@ capture (SstWindow *self)
   sst_debugger_capture_async (self->debugger, self->cancellable, on_captured, g_object_ref (self));
 }
 
+static void
+capture_thoroughly (SstWindow *self)
+{
+  sst_debugger_set_thorough (self->debugger, TRUE);
+  capture (self);
+}
+
 /* Trying frame after frame of a running program loses nothing, until the user has begun to work in one. */
+static void
+replace_capture (SstWindow *self, SstWindowFunc proceed)
+{
+  if (self->captured_this_run && sst_window_get_scene (self)->cursor == NULL)
+    proceed (self);
+  else
+    sst_window_protect_capture (self, proceed);
+}
+
 void
 sst_window_capture (SstWindow *self)
 {
-  if (self->captured_this_run && sst_window_get_scene (self)->cursor == NULL)
-    capture (self);
-  else
-    sst_window_protect_capture (self, capture);
+  replace_capture (self, capture);
+}
+
+void
+sst_window_capture_thoroughly (SstWindow *self)
+{
+  replace_capture (self, capture_thoroughly);
 }
 
 void

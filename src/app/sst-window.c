@@ -179,6 +179,8 @@ on_changed (SstWindow *self, SstChanges changes)
   if (has_paused || (changes & SST_CHANGE_SESSION))
     gtk_notebook_set_current_page (self->bottom_tabs,
                                    gtk_notebook_page_num (self->bottom_tabs, self->calls_panel));
+  if (changes == SST_CHANGE_TEXEL)
+    g_action_group_activate_action (G_ACTION_GROUP (self), "show-textures", NULL);
   sst_window_refresh (self);
 }
 
@@ -244,7 +246,9 @@ ensure_types (void)
     sst_problems_panel_get_type (),
     sst_source_panel_get_type (),
     sst_stack_panel_get_type (),
+    sst_state_panel_get_type (),
     sst_step_panel_get_type (),
+    sst_textures_panel_get_type (),
     sst_variables_panel_get_type (),
   };
 
@@ -280,10 +284,13 @@ sst_window_class_init (SstWindowClass *class)
   gtk_widget_class_bind_template_child (widget_class, SstWindow, inspector);
   gtk_widget_class_bind_template_child (widget_class, SstWindow, calls_panel);
   gtk_widget_class_bind_template_child (widget_class, SstWindow, output_panel);
+  gtk_widget_class_bind_template_child (widget_class, SstWindow, draws_panel);
+  gtk_widget_class_bind_template_child (widget_class, SstWindow, image_panel);
   gtk_widget_class_bind_template_child (widget_class, SstWindow, offers);
   gtk_widget_class_bind_template_child (widget_class, SstWindow, rows);
   gtk_widget_class_bind_template_child (widget_class, SstWindow, bottom_tabs);
   gtk_widget_class_bind_template_callback (widget_class, on_message_dismissed);
+  gtk_widget_class_bind_template_callback (widget_class, sst_window_make_room);
 }
 
 static void

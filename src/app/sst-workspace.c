@@ -409,6 +409,18 @@ sst_workspace_set_picks_vertices (SstWorkspace *self, gboolean picks_vertices)
 }
 
 void
+sst_workspace_show_texel (SstWorkspace *self, const SstTexel *texel, int action)
+{
+  if (action != self->scene.shown)
+    {
+      sst_workspace_select (self, action);
+      announce (self, show_action (self, action));
+    }
+  self->scene.texel = *texel;
+  announce (self, SST_CHANGE_TEXEL);
+}
+
+void
 sst_workspace_reveal (SstWorkspace *self, const SstDiagnostic *diagnostic)
 {
   self->scene.revealed = diagnostic;

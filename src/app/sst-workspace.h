@@ -1,6 +1,7 @@
 #pragma once
 
 #include "debugger/sst-debugger.h"
+#include "frame/sst-picture.h"
 
 G_BEGIN_DECLS
 
@@ -28,8 +29,15 @@ typedef enum
   SST_CHANGE_DIAGNOSTICS = 1 << 10,
   SST_CHANGE_REVEALED = 1 << 11,
   SST_CHANGE_VERTICES = 1 << 12,
-  SST_CHANGE_ALL = (1 << 13) - 1,
+  SST_CHANGE_TEXEL = 1 << 13,
+  SST_CHANGE_ALL = (1 << 14) - 1,
 } SstChanges;
+
+typedef struct
+{
+  SstPicture picture;
+  int x, y; /* Negative for no texel in particular. */
+} SstTexel;
 
 /* Every pointer but `debugger`, `trail` and `shaders` may be NULL. */
 typedef struct
@@ -60,6 +68,8 @@ typedef struct
   gboolean picks_vertices;
   guint instance;
   GBytes *vertices; /* Of that instance of the selected draw: see sst_session_locate_vertices_async (). */
+
+  SstTexel texel; /* The one that was last asked for. */
 } SstScene;
 
 const SstScene *sst_workspace_get_scene (SstWorkspace *self);
@@ -78,6 +88,9 @@ void sst_workspace_pick (SstWorkspace *self, guint x, guint y);
 /* Picking vertices selects a draw, if there is one, so that the image is that draw's target. */
 void sst_workspace_set_picks_vertices (SstWorkspace *self, gboolean picks_vertices);
 void sst_workspace_trace_vertex (SstWorkspace *self, guint vertex, guint instance);
+
+/* Selects the action, and opens the texture viewer on the texel as it is just after that. */
+void sst_workspace_show_texel (SstWorkspace *self, const SstTexel *texel, int action);
 
 void sst_workspace_reveal (SstWorkspace *self, const SstDiagnostic *diagnostic);
 

@@ -156,11 +156,12 @@ choose_parent (SstStateNode *parent, const SstStateRow *row, guint index)
 
 /* The table's defaults are what the file leaves out, which for a few rows is not what GL starts with. */
 static GVariant *
-wrap_default (const SstStateRow *row, guint index)
+wrap_default (const SstStateRow *row, guint index, GBytes *values)
 {
   static const float white[4] = { 1, 1, 1, 1 };
   guint32 words[SST_ROW_MAX_VALUES] = { 0 };
-  guint name = row->names[0];
+  guint name = row->names[0], last = row->count - 1;
+  const guint32 *given = sst_state_find (values, sst_state_row_get_key (row), index);
 
   if (row->count == 0 || name == GL_VIEWPORT || name == GL_SCISSOR_BOX || name == GL_POINT_SIZE_MAX ||
       row->target == GL_BITMAP)
@@ -168,6 +169,9 @@ wrap_default (const SstStateRow *row, guint index)
   sst_state_row_get_default (row->flags & SST_ROW_OVERRIDE ? row - 1 : row, words);
   if (row->indexing == SST_INDEX_LIGHT && index == 0 && (name == GL_DIFFUSE || name == GL_SPECULAR))
     memcpy (words, white, sizeof white);
+  /* Drivers report a stencil mask of all ones with 8, 31 or 32 bits. */
+  if (given != NULL && words[last] == G_MAXINT32 && (given[last] & 0xff) == 0xff)
+    words[last] = given[last];
   return g_variant_ref_sink (wrap_words (row, words, row->count));
 }
 
@@ -214,7 +218,7 @@ sst_state_add_rows (
             g_autofree char *name = dup_name (row, index);
 
             sst_state_node_add (choose_parent (parent, row, index), name, wrap_value (row, index, own))
-                ->usual = wrap_default (row, index);
+                ->usual = wrap_default (row, index, own);
           }
     }
 }

@@ -143,9 +143,9 @@ add_range (Builder *builder, guint first, guint end, Place place)
            run_end < limit && (next = find_item_end (self, run_end, end, place.group_depth)) <= limit;)
         run_end = next;
       add_node (builder,
-                run_end > item_end                                   ? SST_DRAW_ROW_TARGET
-                : get_group (self, first, place.group_depth) != NULL ? SST_DRAW_ROW_GROUP
-                                                                     : SST_DRAW_ROW_ACTION,
+                run_end > item_end     ? SST_DRAW_ROW_TARGET
+                : item_end > first + 1 ? SST_DRAW_ROW_GROUP
+                                       : SST_DRAW_ROW_ACTION,
                 first, run_end, place);
       first = run_end;
     }
@@ -386,10 +386,11 @@ describe_objects (const SstFrame *frame, const SstAction *action, gboolean targe
   return g_string_free (text, FALSE);
 }
 
-/* A program's label says more than the name of a call. */
+/* A debug group of its own, or its program's label, says more than the name of its call. */
 static void
-word_action (SstDrawRow *row, const SstFrame *frame)
+word_action (SstDrawRow *row, SstDrawTree *self, const Node *node)
 {
+  const SstFrame *frame = self->frame;
   const SstAction *action = sst_frame_get_action (frame, row->first);
   const SstProgramBinding *binding =
       sst_frame_get_record (frame, action, SST_RECORD_PROGRAM,
@@ -398,8 +399,12 @@ word_action (SstDrawRow *row, const SstFrame *frame)
                               ? sst_resource_dup_name (frame, binding->program)
                               : g_utf8_make_valid (sst_frame_get_string (frame, action->function), -1);
   g_autofree char *details = describe_objects (frame, action, FALSE);
+  g_autoptr (GString) groups = g_string_new (NULL);
+  const char *group;
 
-  row->title = g_strdup_printf ("%d  %s", row->first, name);
+  for (guint depth = node->group_depth; (group = get_group (self, node->first, depth)) != NULL; depth++)
+    g_string_append_printf (groups, "%s%s", groups->len > 0 ? " › " : "", group);
+  row->title = g_strdup_printf ("%d  %s", row->first, groups->len > 0 ? groups->str : name);
   row->subtitle = sst_describe_action (action);
   row->details = g_utf8_make_valid (details, -1);
 }
@@ -411,8 +416,7 @@ word_heading (SstDrawRow *row, SstDrawTree *self, const Node *node)
 
   row->title = is_group ? g_strdup (get_group (self, node->first, node->group_depth))
                         : dup_target_name (self->frame, node->first);
-  row->subtitle =
-      node->count > 1 ? g_strdup_printf ("%d–%d", row->first, row->last) : g_strdup_printf ("%d", row->first);
+  row->subtitle = g_strdup_printf ("%d–%d", row->first, row->last);
   row->details = is_group
                      ? g_strdup (row->title)
                      : describe_objects (self->frame, sst_frame_get_action (self->frame, node->first), TRUE);
@@ -438,7 +442,7 @@ get_item (GListModel *list, guint position)
   if (node->kind == SST_DRAW_ROW_FRAME)
     row->title = g_strdup (_("Whole Frame"));
   else if (node->kind == SST_DRAW_ROW_ACTION)
-    word_action (row, self->frame);
+    word_action (row, self, node);
   else
     word_heading (row, self, node);
 

@@ -1,0 +1,76 @@
+#include "app/sst-draw-row-view.h"
+
+#include "app/sst-image-view.h"
+#include "app/sst-panel.h"
+
+#define ARROW_WIDTH 18
+#define INDENT 8
+#define MAX_INDENTS 5
+
+struct _SstDrawRowView
+{
+  GtkBox parent_instance;
+
+  GtkButton *arrow;
+  GtkImage *picture;
+  GtkWidget *mark;
+  GtkLabel *title, *subtitle;
+};
+
+G_DEFINE_FINAL_TYPE (SstDrawRowView, sst_draw_row_view, GTK_TYPE_BOX)
+
+void
+sst_draw_row_view_show (SstDrawRowView *self, const SstDrawRow *row, SstActionKind kind, SstImage *thumbnail)
+{
+  static const char *const icons[SST_N_ACTION_KINDS] = {
+    [SST_ACTION_DRAW] = "sst-draw-symbolic",     [SST_ACTION_CLEAR] = "edit-clear-symbolic",
+    [SST_ACTION_BLIT] = "edit-copy-symbolic",    [SST_ACTION_COPY] = "edit-copy-symbolic",
+    [SST_ACTION_MIPMAP] = "view-paged-symbolic", [SST_ACTION_DISPATCH] = "view-grid-symbolic",
+  };
+  g_autoptr (GdkTexture) texture = thumbnail != NULL ? sst_image_to_texture (thumbnail) : NULL;
+  gboolean is_heading = row->kind == SST_DRAW_ROW_GROUP || row->kind == SST_DRAW_ROW_TARGET;
+
+  gtk_widget_set_margin_start (GTK_WIDGET (self), row->depth > 0 ? INDENT * MIN (row->depth - 1, MAX_INDENTS) + (is_heading ? INDENT : ARROW_WIDTH) : 0);
+  gtk_widget_set_tooltip_text (GTK_WIDGET (self), row->details);
+  gtk_widget_set_visible (GTK_WIDGET (self->arrow), is_heading);
+  sst_widget_set_css_class (self, "section", is_heading);
+  gtk_label_set_label (self->title, row->title);
+  gtk_label_set_label (self->subtitle, row->subtitle);
+  gtk_widget_set_visible (GTK_WIDGET (self->subtitle), row->subtitle != NULL && *row->subtitle != '\0');
+
+  gtk_image_set_pixel_size (self->picture, texture != NULL ? SST_THUMBNAIL_SIZE : -1);
+  if (texture != NULL)
+    gtk_image_set_from_paintable (self->picture, GDK_PAINTABLE (texture));
+  else
+    gtk_image_set_from_icon_name (
+        self->picture, row->kind == SST_DRAW_ROW_ACTION ? icons[kind] : "image-x-generic-symbolic");
+}
+
+void
+sst_draw_row_view_mark (SstDrawRowView *self, guint position, gboolean expanded, gboolean traced)
+{
+  gtk_actionable_set_action_target (GTK_ACTIONABLE (self->arrow), "u", position);
+  gtk_actionable_set_action_name (GTK_ACTIONABLE (self->arrow), "draws.toggle");
+  gtk_button_set_icon_name (self->arrow, expanded ? "pan-down-symbolic" : "pan-end-symbolic");
+  gtk_accessible_update_state (GTK_ACCESSIBLE (self->arrow), GTK_ACCESSIBLE_STATE_EXPANDED, expanded, -1);
+  gtk_widget_set_visible (self->mark, traced);
+}
+
+static void
+sst_draw_row_view_class_init (SstDrawRowViewClass *class)
+{
+  GtkWidgetClass *widget_class = GTK_WIDGET_CLASS (class);
+
+  gtk_widget_class_set_template_from_resource (widget_class, SST_UI_PATH ("sst-draw-row-view"));
+  gtk_widget_class_bind_template_child (widget_class, SstDrawRowView, arrow);
+  gtk_widget_class_bind_template_child (widget_class, SstDrawRowView, picture);
+  gtk_widget_class_bind_template_child (widget_class, SstDrawRowView, mark);
+  gtk_widget_class_bind_template_child (widget_class, SstDrawRowView, title);
+  gtk_widget_class_bind_template_child (widget_class, SstDrawRowView, subtitle);
+}
+
+static void
+sst_draw_row_view_init (SstDrawRowView *self)
+{
+  gtk_widget_init_template (GTK_WIDGET (self));
+}

@@ -1,0 +1,96 @@
+#include "app/sst-outline.h"
+
+#include <math.h>
+
+#define MARGIN 3 /* Around the view, so that its own edge is not outlined. */
+
+/* A cell holds its distance from the mask, plus 1; or 0 if that is more than the line is wide. */
+typedef struct
+{
+  guint8 *cells;
+  int width, height;
+} Grid;
+
+/* The cells that pixel `index` covers along one axis: at least one, so that no pixel is lost. */
+static gboolean
+find_span (double origin, double scale, guint index, int limit, int *first, int *end)
+{
+  double from = floor (origin + index * scale) + MARGIN,
+         to = MAX (floor (origin + (index + 1) * scale) + MARGIN, from + 1);
+
+  *first = CLAMP (from, 0, limit);
+  *end = CLAMP (to, 0, limit);
+  return *first < *end;
+}
+
+static void
+cover (Grid *grid, const SstImage *mask, const graphene_rect_t *whole)
+{
+  const guint8 *pixels = g_bytes_get_data (mask->pixels, NULL);
+  double scale = (double) whole->size.width / mask->width;
+  int left, right, top, bottom;
+
+  for (guint row = 0; row < mask->height; row++)
+    {
+      const guint8 *line = pixels + (gsize) (mask->height - 1 - row) * mask->width * 4;
+
+      if (!find_span (whole->origin.y, scale, row, grid->height, &top, &bottom))
+        continue;
+      for (gsize x = 0; x < mask->width; x++)
+        if (line[4 * x] != 0 && find_span (whole->origin.x, scale, x, grid->width, &left, &right))
+          for (gsize y = top; y < (gsize) bottom; y++)
+            memset (grid->cells + y * grid->width + left, 1, right - left);
+    }
+}
+
+static void
+grow (Grid *grid, guint8 from)
+{
+  for (gsize y = 1; y < (gsize) grid->height - 1; y++)
+    for (guint8 *cell = grid->cells + y * grid->width + 1; cell < grid->cells + (y + 1) * grid->width - 1;
+         cell++)
+      if (*cell == 0 &&
+          (cell[-1] == from || cell[1] == from || cell[-grid->width] == from || cell[grid->width] == from))
+        *cell = from + 1;
+}
+
+/* A mask that fills the view would have its line just out of sight. */
+static gboolean
+touches_edge (const graphene_rect_t *whole, int x, int y, int width, int height)
+{
+  return (x == 0 && whole->origin.x >= 0) || (y == 0 && whole->origin.y >= 0) ||
+         (x == width - 1 && whole->origin.x + whole->size.width < width + 1) ||
+         (y == height - 1 && whole->origin.y + whole->size.height < height + 1);
+}
+
+/* A bright line and a dark one show on any picture. They lie outside the pixels, and so hide none of them. */
+void
+sst_outline_snapshot (GtkSnapshot *snapshot,
+                      const SstImage *mask,
+                      const graphene_rect_t *whole,
+                      const graphene_rect_t *view)
+{
+  static const guint8 colors[][4] = { { 0 }, { 0 }, { 255, 120, 0, 255 }, { 0, 0, 0, 150 } };
+  int width = view->size.width, height = view->size.height;
+  g_autofree guint8 *cells = g_malloc0_n (width + 2 * MARGIN, height + 2 * MARGIN);
+  Grid grid = { cells, width + 2 * MARGIN, height + 2 * MARGIN };
+  guint8 *pixels = g_malloc_n ((gsize) width * height, sizeof *colors), *to = pixels;
+  g_autoptr (GBytes) bytes = g_bytes_new_take (pixels, sizeof *colors * width * height);
+  g_autoptr (GdkTexture) texture = NULL;
+
+  if (width == 0 || height == 0)
+    return;
+  cover (&grid, mask, whole);
+  grow (&grid, 1);
+  grow (&grid, 2);
+  for (int y = 0; y < height; y++)
+    for (int x = 0; x < width; x++, to += sizeof *colors)
+      {
+        guint8 cell = cells[(gsize) (y + MARGIN) * grid.width + x + MARGIN];
+
+        memcpy (to, colors[cell + (cell == 1 && touches_edge (whole, x, y, width, height))], sizeof *colors);
+      }
+  texture = gdk_memory_texture_new (width, height, GDK_MEMORY_R8G8B8A8_PREMULTIPLIED, bytes,
+                                    sizeof *colors * width);
+  gtk_snapshot_append_texture (snapshot, texture, view);
+}
