@@ -30,7 +30,9 @@ sst_draw_row_view_show (SstDrawRowView *self, const SstDrawRow *row, SstActionKi
   g_autoptr (GdkTexture) texture = thumbnail != NULL ? sst_image_to_texture (thumbnail) : NULL;
   gboolean is_heading = row->kind == SST_DRAW_ROW_GROUP || row->kind == SST_DRAW_ROW_TARGET;
 
-  gtk_widget_set_margin_start (GTK_WIDGET (self), row->depth > 0 ? INDENT * MIN (row->depth - 1, MAX_INDENTS) + (is_heading ? INDENT : ARROW_WIDTH) : 0);
+  gtk_widget_set_margin_start (
+      GTK_WIDGET (self),
+      row->depth > 0 ? INDENT * MIN (row->depth - 1, MAX_INDENTS) + (is_heading ? INDENT : ARROW_WIDTH) : 0);
   gtk_widget_set_tooltip_text (GTK_WIDGET (self), row->details);
   gtk_widget_set_visible (GTK_WIDGET (self->arrow), is_heading);
   sst_widget_set_css_class (self, "section", is_heading);

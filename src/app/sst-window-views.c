@@ -9,7 +9,8 @@ sst_window_make_room (SstWindow *self)
 {
   int height = gtk_widget_get_height (GTK_WIDGET (self->rows));
 
-  gtk_paned_set_position (self->rows, MIN (gtk_paned_get_position (self->rows), MAX (height - ROOMY_HEIGHT, height / 2)));
+  gtk_paned_set_position (self->rows,
+                          MIN (gtk_paned_get_position (self->rows), MAX (height - ROOMY_HEIGHT, height / 2)));
 }
 
 void

@@ -296,7 +296,8 @@ list_members (const char *block, GVariant *members)
   GVariantIter iter;
   const char *path;
 
-  for (g_variant_iter_init (&iter, members); g_variant_iter_next (&iter, "(^&ay@ai)", &path, &numbers); g_variant_unref (numbers))
+  for (g_variant_iter_init (&iter, members); g_variant_iter_next (&iter, "(^&ay@ai)", &path, &numbers);
+       g_variant_unref (numbers))
     {
       const SstMember *layout = g_variant_get_fixed_array (numbers, &count, sizeof (gint32));
 
@@ -389,7 +390,9 @@ sst_state_add_blocks (SstStateNode *parent, const SstStateSource *source, const 
   bytes = g_bytes_new_from_bytes (whole, size - room, binding->size != 0 ? MIN (binding->size, room) : room);
   if (source->blocks != NULL)
     g_variant_iter_init (&iter, source->blocks);
-  for (; source->blocks != NULL && g_variant_iter_next (&iter, "(uu^&ayu@a(ayai))", &program, &record, &name, &linked, &members); g_variant_unref (members))
+  for (; source->blocks != NULL &&
+         g_variant_iter_next (&iter, "(uu^&ayu@a(ayai))", &program, &record, &name, &linked, &members);
+       g_variant_unref (members))
     if (record == entry->key && find_binding (source, program, record, name, linked) == entry->index)
       {
         g_autoptr (GArray) variables = list_members (name, members);
