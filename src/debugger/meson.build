@@ -15,6 +15,7 @@ debugger_sources = files(
   'sst-inspector.c',
   'sst-launch.c',
   'sst-lazy-list.c',
+  'sst-probes.c',
   'sst-resources.c',
   'sst-series-request.c',
   'sst-session-io.c',

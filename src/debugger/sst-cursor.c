@@ -26,6 +26,7 @@ struct _SstCursor
   guint n_steps;
   SstTraceIndex *index;
   guint position, frame;
+  GArray *kept; /* The steps that moves may end at, or NULL for all. */
 
   /* NULL until somebody asks. */
   GListStore *stack, *variables;
@@ -125,7 +126,7 @@ sst_cursor_set_frame (SstCursor *self, guint frame)
 }
 
 static guint
-find_destination (SstCursor *self, SstMove move)
+find_anywhere (SstCursor *self, SstMove move)
 {
   switch (move)
     {
@@ -144,6 +145,65 @@ find_destination (SstCursor *self, SstMove move)
     default:
       return self->n_steps;
     }
+}
+
+static guint
+find_destination (SstCursor *self, SstMove move)
+{
+  gboolean forwards = move != SST_MOVE_BACK && move != SST_MOVE_BACK_OVER;
+  guint goal = find_anywhere (self, move), index;
+
+  if (self->kept == NULL)
+    return goal;
+  index = sst_count_below (self->kept, 0, goal + !forwards) - !forwards;
+  if (index < self->kept->len)
+    return g_array_index (self->kept, guint, index);
+  return forwards ? self->n_steps : MIN (self->position, g_array_index (self->kept, guint, 0));
+}
+
+static gboolean
+is_within (const SstRange *range, const SstStep *step)
+{
+  return (range->last_line > 0 ? step->line >= range->first_line && step->line <= range->last_line
+                               : g_strcmp0 (step->origin_file, range->file) == 0) &&
+         g_str_equal (step->shader, range->shader);
+}
+
+void
+sst_cursor_keep_to (SstCursor *self, const SstRange *range)
+{
+  g_autoptr (GArray) kept = g_array_new (FALSE, FALSE, sizeof (guint));
+  guint nearest;
+
+  for (guint i = 0; range != NULL && i < self->n_steps; i++)
+    {
+      SstStep step = sst_trace_get_step (self->trace, i);
+
+      if (is_within (range, &step))
+        g_array_append_val (kept, i);
+    }
+  g_clear_pointer (&self->kept, g_array_unref);
+  if (kept->len == 0)
+    return;
+  nearest = g_array_index (kept, guint, MIN (sst_count_below (kept, 0, self->position), kept->len - 1));
+  self->kept = g_steal_pointer (&kept);
+  sst_cursor_seek (self, nearest);
+}
+
+const GArray *
+sst_cursor_get_hits (SstCursor *self, const char *shader, guint line)
+{
+  return sst_trace_index_get_hits (self->index, shader, line);
+}
+
+gboolean
+sst_cursor_run_to (SstCursor *self, const char *shader, guint line, gboolean forwards)
+{
+  guint step = sst_steps_find_nearest (sst_cursor_get_hits (self, shader, line), self->position, forwards);
+
+  if (step != SST_NO_STEP)
+    sst_cursor_seek (self, step);
+  return step != SST_NO_STEP;
 }
 
 void
@@ -294,6 +354,7 @@ sst_cursor_finalize (GObject *object)
 {
   SstCursor *self = SST_CURSOR (object);
 
+  g_clear_pointer (&self->kept, g_array_unref);
   g_clear_object (&self->stack);
   g_clear_object (&self->variables);
   g_clear_pointer (&self->index, sst_trace_index_free);

@@ -33,6 +33,14 @@ typedef struct
   GPtrArray *values; /* SstValue: the last store to each name, in order. */
 } SstLineValues;
 
+/* Some of a shader object's code: a range of lines or, if `last_line` is 0, all that #line or #include places
+ * in `file`. A NULL `file` is what they place nowhere else. */
+typedef struct
+{
+  const char *shader, *file;
+  guint first_line, last_line;
+} SstRange;
+
 /* Indexes the trace, so make it off the main thread. It starts at the first statement of main (). */
 SstCursor *sst_cursor_new (SstTrace *trace);
 SstTrace *sst_cursor_get_trace (SstCursor *self);
@@ -43,6 +51,13 @@ gboolean sst_cursor_is_at_end (SstCursor *self);
 void sst_cursor_seek (SstCursor *self, guint position);
 void sst_cursor_move (SstCursor *self, SstMove move);
 gboolean sst_cursor_can_move (SstCursor *self, SstMove move);
+/* Moves pass over the steps outside the range, unless it is NULL or holds no step. A cursor that is outside
+ * goes to the nearest step within. */
+void sst_cursor_keep_to (SstCursor *self, const SstRange *range);
+/* To the line's next or previous hit. FALSE if there is none. */
+gboolean sst_cursor_run_to (SstCursor *self, const char *shader, guint line, gboolean forwards);
+/* The steps at which the line is arrived at, rising, or NULL if it never is. */
+const GArray *sst_cursor_get_hits (SstCursor *self, const char *shader, guint line);
 
 /* The call stack, innermost first: SstStackItems. The list stays the same object. */
 GListModel *sst_cursor_get_stack (SstCursor *self);

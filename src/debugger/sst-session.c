@@ -7,6 +7,7 @@
 #include "common/sst-error.h"
 #include "debugger/sst-action-item.h"
 #include "debugger/sst-call-item.h"
+#include "debugger/sst-probes.h"
 #include "debugger/sst-worker-private.h"
 
 typedef enum
@@ -45,6 +46,7 @@ struct _SstSession
   int shown; /* Whose image is on show: it lags behind the selection. */
   SstImage *action_image;
 
+  SstProbes *probes;
   SstCursor *cursor;
   SstWhere where;
   gboolean tracing;
@@ -67,6 +69,7 @@ enum
   PROP_SELECTED_ACTION,
   PROP_IMAGE,
   PROP_CURSOR,
+  PROP_PROBES,
   N_PROPS,
 };
 
@@ -276,6 +279,7 @@ set_cursor (SstSession *self, SstCursor *cursor)
   g_autoptr (SstCursor) old = self->cursor;
 
   self->cursor = cursor;
+  sst_probes_reset (self->probes);
   notify (self, PROP_CURSOR);
 }
 
@@ -289,6 +293,8 @@ on_traced (GObject *worker, GAsyncResult *result, gpointer data)
 
   if (!g_cancellable_is_cancelled (g_task_get_cancellable (task)))
     {
+      if (cursor != NULL)
+        sst_cursor_keep_to (cursor, sst_probes_get_range (self->probes));
       if (cursor != NULL && self->wanted.position != SST_NO_STEP)
         {
           sst_cursor_seek (cursor, self->wanted.position);
@@ -403,6 +409,7 @@ sst_session_write_place (SstSession *self, GVariantDict *dict)
 {
   Place place = self->wanted;
 
+  sst_probes_write (self->probes, dict);
   g_variant_dict_insert (dict, "selected-action", "i", self->selected);
   if (!self->tracing && self->cursor == NULL)
     return;
@@ -420,6 +427,7 @@ sst_session_restore_place (SstSession *self, GVariant *dict)
   Place place;
   int action;
 
+  sst_probes_read (self->probes, dict);
   if (g_variant_lookup (dict, "selected-action", "i", &action))
     sst_session_select_async (self, action, NULL, NULL);
   if (g_variant_lookup (dict, "trace", "(vuu)", &where, &place.position, &place.frame) &&
@@ -506,6 +514,12 @@ sst_session_get_cursor (SstSession *self)
   return self->cursor;
 }
 
+SstProbes *
+sst_session_get_probes (SstSession *self)
+{
+  return self->probes;
+}
+
 const SstWhere *
 sst_session_get_where (SstSession *self)
 {
@@ -525,6 +539,9 @@ sst_session_get_property (GObject *object, guint id, GValue *value, GParamSpec *
     case PROP_SELECTED_ACTION:
       g_value_set_int (value, self->selected);
       break;
+    case PROP_PROBES:
+      g_value_set_pointer (value, self->probes);
+      break;
     case PROP_IMAGE:
       g_value_set_pointer (value, sst_session_get_image (self));
       break;
@@ -543,6 +560,7 @@ sst_session_finalize (GObject *object)
       g_cancellable_cancel (self->latest[kind]);
       g_clear_object (&self->latest[kind]);
     }
+  sst_probes_free (self->probes);
   g_clear_object (&self->cursor);
   g_clear_object (&self->actions);
   g_clear_object (&self->calls);
@@ -566,6 +584,7 @@ sst_session_class_init (SstSessionClass *klass)
   properties[PROP_SELECTED_ACTION] =
       g_param_spec_int ("selected-action", NULL, NULL, SST_WHOLE_FRAME, G_MAXINT, SST_WHOLE_FRAME, flags);
   properties[PROP_IMAGE] = g_param_spec_pointer ("image", NULL, NULL, flags);
+  properties[PROP_PROBES] = g_param_spec_pointer ("probes", NULL, NULL, flags);
   properties[PROP_CURSOR] = g_param_spec_object ("cursor", NULL, NULL, SST_TYPE_CURSOR, flags);
   g_object_class_install_properties (object_class, N_PROPS, properties);
 }
@@ -574,6 +593,7 @@ static void
 sst_session_init (SstSession *self)
 {
   self->selected = self->shown = SST_WHOLE_FRAME;
+  self->probes = sst_probes_new (self);
 }
 
 SstSession *

@@ -14,9 +14,12 @@ G_BEGIN_DECLS
  *   "selected-action"  int
  *   "image"            pointer
  *   "cursor"           SstCursor
+ *   "probes"           pointer: see sst-probes.h
  */
 #define SST_TYPE_SESSION (sst_session_get_type ())
 G_DECLARE_FINAL_TYPE (SstSession, sst_session, SST, SESSION, GObject)
+
+typedef struct _SstProbes SstProbes;
 
 /* In place of an action's index: the frame's image. */
 #define SST_WHOLE_FRAME (-1)
@@ -82,7 +85,7 @@ GBytes *sst_session_locate_vertices_finish (SstSession *self, GAsyncResult *resu
 /* Uses the worker's idle time to compile what a click would need: for the selected draw, else the last. */
 void sst_session_prepare (SstSession *self);
 
-/* The selection, the trace and the step, as entries of an a{sv}. */
+/* The selection, the trace, the step and the probes, as entries of an a{sv}. */
 void sst_session_write_place (SstSession *self, GVariantDict *dict);
 /* Goes back there in the background. Entries that are missing or make no sense are ignored. */
 void sst_session_restore_place (SstSession *self, GVariant *dict);

@@ -7,35 +7,77 @@ typedef struct
   guint resumes : 1;
 } Jumps;
 
+/* Steps; either may be NULL. */
+typedef struct
+{
+  GArray *stores, *hits;
+} Line;
+
+/* A stay on one line. */
+typedef struct
+{
+  const Line *line;
+  guint start; /* Its first step, plus one. */
+} Visit;
+
 struct _SstTraceIndex
 {
   guint n_steps;
   Jumps *jumps;        /* By position, so one more than the steps. */
-  GHashTable *shaders; /* From an id to a GPtrArray, by line, of NULL or a GArray of the steps that store. */
+  GHashTable *shaders; /* From an id to a GPtrArray, by number, of NULL or a Line. */
 };
 
 static void
-free_steps (gpointer steps)
+free_line (gpointer data)
 {
-  if (steps != NULL)
-    g_array_unref (steps);
+  Line *line = data;
+
+  if (line == NULL)
+    return;
+  g_clear_pointer (&line->stores, g_array_unref);
+  g_clear_pointer (&line->hits, g_array_unref);
+  g_free (line);
 }
 
-static void
-add_store (SstTraceIndex *self, const SstStep *step, guint position)
+static Line *
+add_line (SstTraceIndex *self, const SstStep *step)
 {
   GPtrArray *lines = g_hash_table_lookup (self->shaders, step->shader);
 
   if (lines == NULL)
     {
-      lines = g_ptr_array_new_with_free_func (free_steps);
+      lines = g_ptr_array_new_with_free_func (free_line);
       g_hash_table_insert (self->shaders, (char *) step->shader, lines);
     }
   if (step->line >= lines->len)
     g_ptr_array_set_size (lines, step->line + 1);
   if (lines->pdata[step->line] == NULL)
-    lines->pdata[step->line] = g_array_new (FALSE, FALSE, sizeof position);
-  g_array_append_val (lines->pdata[step->line], position);
+    lines->pdata[step->line] = g_new0 (Line, 1);
+  return lines->pdata[step->line];
+}
+
+static void
+add_step (GArray **steps, guint position)
+{
+  if (*steps == NULL)
+    *steps = g_array_new (FALSE, FALSE, sizeof position);
+  g_array_append_val (*steps, position);
+}
+
+/* A line is hit when its function comes to it from another, or when a loop on it runs a statement again.
+ * `visits` has one for each depth, and `last_runs` each site's latest step, plus one. */
+static gboolean
+is_hit (GArray *visits, GArray *last_runs, const SstStep *step, const Line *line, guint position)
+{
+  Visit *visit = &g_array_index (g_array_set_size (visits, step->depth + 1), Visit, step->depth);
+  guint *last_run =
+      &g_array_index (g_array_set_size (last_runs, MAX (last_runs->len, step->site + 1)), guint, step->site);
+  gboolean hit = step->kind != SST_STEP_RESUME && (visit->line != line || *last_run >= visit->start);
+
+  if (hit)
+    *visit = (Visit){ line, position + 1 };
+  *last_run = position + 1;
+  return hit;
 }
 
 static gboolean
@@ -71,6 +113,8 @@ link_steps (Jumps *jumps, guint end)
 SstTraceIndex *
 sst_trace_index_new (SstTrace *trace)
 {
+  g_autoptr (GArray) visits = g_array_new (FALSE, TRUE, sizeof (Visit));
+  g_autoptr (GArray) last_runs = g_array_new (FALSE, TRUE, sizeof (guint));
   SstTraceIndex *self = g_new (SstTraceIndex, 1);
 
   self->n_steps = sst_trace_get_n_steps (trace);
@@ -79,11 +123,14 @@ sst_trace_index_new (SstTrace *trace)
   for (guint i = 0; i < self->n_steps; i++)
     {
       SstStep step = sst_trace_get_step (trace, i);
+      Line *line = add_line (self, &step);
 
       self->jumps[i].depth = step.depth;
       self->jumps[i].resumes = step.kind == SST_STEP_RESUME;
       if (step.n_writes > 0)
-        add_store (self, &step, i);
+        add_step (&line->stores, i);
+      if (is_hit (visits, last_runs, &step, line, i))
+        add_step (&line->hits, i);
     }
   link_steps (self->jumps, self->n_steps);
   return self;
@@ -123,21 +170,31 @@ sst_trace_index_get_last_line (SstTraceIndex *self, const char *shader)
   return lines != NULL ? lines->len - 1 : 0;
 }
 
+static const Line *
+find_line (SstTraceIndex *self, const char *shader, guint line)
+{
+  static const Line none;
+  GPtrArray *lines = g_hash_table_lookup (self->shaders, shader);
+
+  return lines != NULL && line < lines->len && lines->pdata[line] != NULL ? lines->pdata[line] : &none;
+}
+
 guint
 sst_trace_index_find_store (SstTraceIndex *self, const char *shader, guint line, guint position)
 {
-  GPtrArray *lines = g_hash_table_lookup (self->shaders, shader);
-  GArray *steps = lines != NULL && line < lines->len ? lines->pdata[line] : NULL;
-  guint low = 0, high = steps != NULL ? steps->len : 0;
+  return sst_steps_find_nearest (find_line (self, shader, line)->stores, position + 1, FALSE);
+}
 
-  while (low < high)
-    {
-      guint middle = low + (high - low) / 2;
+const GArray *
+sst_trace_index_get_hits (SstTraceIndex *self, const char *shader, guint line)
+{
+  return find_line (self, shader, line)->hits;
+}
 
-      if (g_array_index (steps, guint, middle) <= position)
-        low = middle + 1;
-      else
-        high = middle;
-    }
-  return low > 0 ? g_array_index (steps, guint, low - 1) : SST_NO_STEP;
+guint
+sst_steps_find_nearest (const GArray *steps, guint position, gboolean forwards)
+{
+  guint index = sst_count_below (steps, 0, position + forwards) - !forwards;
+
+  return steps != NULL && index < steps->len ? g_array_index (steps, guint, index) : SST_NO_STEP;
 }

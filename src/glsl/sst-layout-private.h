@@ -111,7 +111,7 @@ typedef enum
   SST_EVENT_CHECK,
   SST_EVENT_ARGUMENT,
   SST_EVENT_LEAVE,
-  SST_EVENT_TURN, /* Of a loop that may record nothing else. */
+  SST_EVENT_TURN, /* The subject tells loops apart, as after a loop. SST_NONE marks the increment. */
   SST_EVENT_BREAK,
   SST_EVENT_AFTER_LOOP, /* Unless it follows a break, the driver has ended the loop. */
   SST_EVENT_EMIT,       /* The subject is the stream. */

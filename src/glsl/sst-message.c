@@ -107,14 +107,8 @@ sst_trace_get_message (SstTrace *self, guint index)
 guint
 sst_trace_find_message (SstTrace *self, guint step)
 {
-  guint low = 0, high = self->messages->len;
-
-  while (low < high)
-    if (get_aside (self, (low + high) / 2)->step < step)
-      low = (low + high) / 2 + 1;
-    else
-      high = (low + high) / 2;
-  return low;
+  return sst_count_below (self->messages, 0,
+                          sst_count_below (self->asides, G_STRUCT_OFFSET (SstAside, step), step));
 }
 
 /* The value keeps its own type: a conversion that does not fit it converts, and never misreads its bits. */

@@ -12,6 +12,7 @@ typedef struct
   GHashTable *cells;
   SstChecker *checker;
   GArray *callers; /* For each depth, the event of the latest step there. */
+  guint n_open;    /* The innermost turn that has not ended is the last of that many. */
   guint n_strips;
   SstEventKind last_kind;
 } Indexer;
@@ -155,6 +156,52 @@ add_step (Indexer *self, guint32 number)
   return TRUE;
 }
 
+static SstTurn *
+get_open_turn (Indexer *self)
+{
+  return self->n_open > 0 ? &g_array_index (self->trace->turns, SstTurn, self->n_open - 1) : NULL;
+}
+
+/* Ends the open turn if it is one of that loop, or is at least `depth` calls deep. Returns it if so. */
+static SstTurn *
+end_turn (Indexer *self, guint32 loop, guint depth)
+{
+  SstTurn *turn = get_open_turn (self);
+
+  if (turn == NULL || turn->depth < depth || (loop != SST_NONE && turn->loop != loop))
+    return NULL;
+  turn->end = self->trace->steps->len;
+  self->n_open = turn->parent + 1;
+  return turn;
+}
+
+static void
+follow_loops (Indexer *self, const SstEventRow *event)
+{
+  SstTrace *trace = self->trace;
+  guint depth = get_last_step (trace)->depth, number = trace->turns->len;
+  SstTurn turn = { trace->steps->len, SST_NONE, SST_NONE, number, SST_NONE, .loop = event->subject, depth },
+          *last;
+
+  if (event->kind == SST_EVENT_LEAVE)
+    while (end_turn (self, SST_NONE, depth) != NULL)
+      continue;
+  else if (event->kind == SST_EVENT_AFTER_LOOP)
+    end_turn (self, event->subject, depth);
+  else if (event->subject == SST_NONE && get_open_turn (self) != NULL)
+    get_open_turn (self)->tail = turn.first;
+  else if (event->subject != SST_NONE)
+    {
+      if ((last = end_turn (self, event->subject, depth)) != NULL)
+        {
+          turn.run = last->run;
+          last->next = number;
+        }
+      turn.parent = self->n_open - 1;
+      self->n_open = g_array_append_val (trace->turns, turn)->len;
+    }
+}
+
 /* An assertion is a message only if the condition that follows it is false. */
 static void
 add_aside (Indexer *self, guint event, guint position, SstEventKind last_kind)
@@ -184,6 +231,9 @@ add_event (Indexer *self, guint number, guint position)
   SstEventKind last_kind = self->last_kind;
 
   self->last_kind = event->kind;
+  if (trace->steps->len > 0 && (event->kind == SST_EVENT_TURN || event->kind == SST_EVENT_AFTER_LOOP ||
+                                event->kind == SST_EVENT_LEAVE))
+    follow_loops (self, event);
   switch (event->kind)
     {
     case SST_EVENT_STEP:

@@ -39,6 +39,14 @@ typedef struct
   guint32 n_writes; /* Of the whole trace, before it. */
 } SstAside;
 
+/* One iteration of a loop. What it has none of, or none yet, is SST_NONE. */
+typedef struct
+{
+  guint32 first, tail, end;  /* Steps. The tail is the increment. */
+  guint32 run, next, parent; /* Turns: the loop's first and next, and the one that holds this. */
+  guint32 loop, depth;
+} SstTurn;
+
 struct _SstTrace
 {
   SstTraceInfo info;
@@ -52,6 +60,7 @@ struct _SstTrace
   GArray *steps, *writes, *emits, *hazards;
   GArray *missing; /* A byte for each word. */
   guint hash;
+  GArray *turns;
   GArray *asides, *messages; /* A message is the number of its aside. */
   SstHistory *histories;     /* One for each variable. */
   gboolean ended, discarded, loop_was_cut;

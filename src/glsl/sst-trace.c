@@ -52,6 +52,7 @@ sst_trace_new (SstLayout *layout, GVariant *data, guint n_given, GError **error)
   g_array_set_clear_func (self->hazards, clear_hazard);
   self->missing = g_array_set_size (g_array_new (FALSE, TRUE, 1), 1);
   self->asides = g_array_new (FALSE, FALSE, sizeof (SstAside));
+  self->turns = g_array_new (FALSE, FALSE, sizeof (SstTurn));
   self->messages = g_array_new (FALSE, FALSE, sizeof (guint32));
   self->histories = g_new0 (SstHistory, layout->tables[SST_TABLE_VARIABLES]->len);
 
@@ -85,6 +86,7 @@ clear (gpointer data)
   g_array_unref (self->missing);
   g_array_unref (self->asides);
   g_array_unref (self->messages);
+  g_array_unref (self->turns);
   g_variant_unref (self->data);
   sst_layout_unref (self->layout);
   g_free (self->info.unverified_because);
@@ -240,6 +242,7 @@ sst_trace_get_step (SstTrace *self, guint step)
     .origin_line = site->origin_line,
     .depth = entry->depth,
     .caller = entry->caller,
+    .site = entry->site,
     .n_writes = get_moment (self, step + 1).n_writes - entry->first_write,
   };
 }
@@ -275,19 +278,27 @@ sst_trace_dup_write (SstTrace *self, guint step, guint index)
   return value;
 }
 
+guint
+sst_count_below (const GArray *array, gsize offset, guint limit)
+{
+  guint low = 0, high = array != NULL ? array->len : 0;
+  gsize size = array != NULL ? g_array_get_element_size ((GArray *) array) : 0;
+
+  while (low < high)
+    if (G_STRUCT_MEMBER (guint32, array->data, (low + high) / 2 * size + offset) < limit)
+      low = (low + high) / 2 + 1;
+    else
+      high = (low + high) / 2;
+  return low;
+}
+
 /* The last of the rising `numbers` that is below `limit`, or SST_NONE. */
 static guint32
 find_last_below (const GArray *numbers, guint limit)
 {
-  guint low = 0;
-  guint high = numbers != NULL ? numbers->len : 0;
+  guint count = sst_count_below (numbers, 0, limit);
 
-  while (low < high)
-    if (g_array_index (numbers, guint32, (low + high) / 2) < limit)
-      low = (low + high) / 2 + 1;
-    else
-      high = (low + high) / 2;
-  return low > 0 ? g_array_index (numbers, guint32, low - 1) : SST_NONE;
+  return count > 0 ? g_array_index (numbers, guint32, count - 1) : SST_NONE;
 }
 
 static int

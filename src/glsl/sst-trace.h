@@ -30,6 +30,7 @@ typedef struct
   guint depth;  /* 0 in main (). */
   guint caller; /* The step that called this function, or SST_NO_STEP. Follow it for the call stack. */
   guint n_writes;
+  guint site; /* A small number, which the steps of one statement in one call share. */
 } SstStep;
 
 typedef enum
@@ -124,6 +125,10 @@ SstEmit sst_trace_get_emit (SstTrace *self, guint index);
 
 /* In the order in which they first happened. */
 const SstHazard *sst_trace_get_hazards (SstTrace *self, guint *n_hazards);
+
+/* How many elements have a number below `limit`. It is a guint32 at `offset` in each, and never falls. NULL
+ * has none. */
+guint sst_count_below (const GArray *array, gsize offset, guint limit);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (SstTrace, sst_trace_unref)
 

@@ -166,6 +166,12 @@ write_loop_test (SstWriter *self, const SstNode *condition, const SstFork *fork)
   sst_checks_record (&checks);
 }
 
+static guint32
+number_loop (SstWriter *self, const SstNode *node)
+{
+  return node->first - (const SstToken *) self->object->text.tokens->data;
+}
+
 /* What runs between a loop's body and its test. */
 static void
 write_loop_tail (SstWriter *self, const SstNode *node)
@@ -174,6 +180,7 @@ write_loop_tail (SstWriter *self, const SstNode *node)
     {
       guint site = self->sources->len;
 
+      sst_writer_record_event (self, SST_EVENT_TURN, SST_NONE);
       record_step (self, node->increment);
       sst_write_action (self, node->increment);
       sst_write_watch (self, site, TRUE);
@@ -197,8 +204,7 @@ static void
 write_loop_body (SstWriter *self, const SstNode *node)
 {
   sst_writer_print (self, "if (sst_at > sst_limit) break;\n");
-  if (node->condition == NULL)
-    sst_writer_record_event (self, SST_EVENT_TURN, 0);
+  sst_writer_record_event (self, SST_EVENT_TURN, number_loop (self, node));
   write_statement (self, node->child);
 
   self->declare_at = self->out->len;
@@ -334,7 +340,7 @@ write_fork (SstWriter *self, const SstNode *node)
   else
     {
       (node->kind == SST_NODE_DO ? write_do : write_loop) (self, node, &fork);
-      sst_writer_record_event (self, SST_EVENT_AFTER_LOOP, 0);
+      sst_writer_record_event (self, SST_EVENT_AFTER_LOOP, number_loop (self, node));
     }
   sst_fork_end (&fork, self, node);
 }

@@ -3,7 +3,7 @@ model_fixture_dep = declare_dependency(
   dependencies: [debugger_dep, test_support_dep],
 )
 
-foreach name : ['cursor', 'describe', 'program', 'session', 'watch', 'worker']
+foreach name : ['cursor', 'describe', 'probes', 'program', 'session', 'watch', 'worker']
   test('debugger-' + name,
     executable('test-' + name, 'test-@0@.c'.format(name), dependencies: model_fixture_dep),
     depends: [cli_exe, worker_exe, hook_targets, scene_exe],
