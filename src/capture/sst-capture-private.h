@@ -24,6 +24,7 @@ typedef struct
 {
   guint id;
   GHashTable *compiled_texts; /* Shaders that got new source after their last compile: the old text. */
+  GHashTable *includes;       /* Shaders that had any at their last compile: the packed SstIncludes. */
   GHashTable *linked_texts;   /* Programs: a GPtrArray of SstSource. */
   GHashTable *survivors;      /* Programs in use: the SstProgram that runs on if their last link failed. */
   GHashTable *egl_images;     /* From the sst_object_key () of what shows one, to an SstLevel. */
@@ -35,6 +36,7 @@ typedef struct
 typedef struct
 {
   SstStage stage;
+  const char *includes; /* It follows the text. */
   char text[];
 } SstSource;
 
@@ -143,6 +145,11 @@ typedef struct
 
 /* A handler makes the program's call itself. */
 typedef void SstHandler (SstInvocation *self);
+
+/* sst-named-strings.c */
+
+/* The packed SstIncludes of a text that this call compiles. */
+char *sst_read_named_strings (SstInvocation *self, const char *text);
 
 /* sst-rules.c */
 

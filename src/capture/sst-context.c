@@ -16,6 +16,7 @@ new_share_group (void)
 
   share->id = ++last_id;
   share->compiled_texts = g_hash_table_new_full (NULL, NULL, NULL, g_free);
+  share->includes = g_hash_table_new_full (NULL, NULL, NULL, g_free);
   share->linked_texts = g_hash_table_new_full (NULL, NULL, NULL, (GDestroyNotify) g_ptr_array_unref);
   share->survivors = g_hash_table_new_full (NULL, NULL, NULL, (GDestroyNotify) sst_program_unref);
   share->families = g_hash_table_new (NULL, NULL);
@@ -31,6 +32,7 @@ clear_share_group (gpointer data)
   SstShareGroup *share = data;
 
   g_hash_table_unref (share->compiled_texts);
+  g_hash_table_unref (share->includes);
   g_hash_table_unref (share->linked_texts);
   g_hash_table_unref (share->survivors);
   g_hash_table_unref (share->families);

@@ -344,7 +344,7 @@ add_to_frame (SstInvocation *self, SstProgram *program)
     {
       const SstSource *source = g_ptr_array_index (program->sources, i);
 
-      shaders[i] = sst_frame_add_shader (frame, source->stage, source->text);
+      shaders[i] = sst_frame_add_shader (frame, source->stage, source->text, source->includes);
     }
   for (guint i = 0; i < program->variables->len; i++)
     g_array_index (program->variables, SstVariable, i).name =

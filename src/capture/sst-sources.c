@@ -22,18 +22,20 @@ get_source (guint shader)
 }
 
 static void
-add_source (GPtrArray *sources, GLenum type, const char *text)
+add_source (GPtrArray *sources, GLenum type, const char *text, const char *includes)
 {
   SstSource *source;
   SstStage stage;
 
   if (text == NULL || *text == '\0' || !sst_stage_from_gl_type (type, &stage))
     return;
-  source = g_try_malloc (sizeof *source + strlen (text) + 1);
+  includes = includes != NULL ? includes : "";
+  source = g_try_malloc (sizeof *source + strlen (text) + strlen (includes) + 2);
   if (source == NULL)
     return;
   source->stage = stage;
   memcpy (source->text, text, strlen (text) + 1);
+  source->includes = memcpy (source->text + strlen (text) + 1, includes, strlen (includes) + 1);
   g_ptr_array_add (sources, source);
 }
 
@@ -63,10 +65,24 @@ sst_on_shader_source (SstInvocation *self)
   sst_call_invoke (self->call);
 }
 
+/* A shader must name the extension to use it. */
+static char *
+find_includes (SstInvocation *self, const char *text)
+{
+  if (text == NULL || strstr (text, "shading_language_include") == NULL ||
+      !sst_has (self, 0, 0, "ARB_shading_language_include"))
+    return NULL;
+  return sst_read_named_strings (self, text);
+}
+
 void
 sst_on_compile (SstInvocation *self)
 {
-  g_hash_table_remove (self->context->share->compiled_texts, GUINT_TO_POINTER (self->call->arguments[0].u));
+  guint shader = self->call->arguments[0].u;
+  g_autofree char *text = glIsShader (shader) ? get_source (shader) : NULL;
+
+  g_hash_table_remove (self->context->share->compiled_texts, GUINT_TO_POINTER (shader));
+  g_hash_table_insert (self->context->share->includes, GUINT_TO_POINTER (shader), find_includes (self, text));
   sst_call_invoke (self->call);
 }
 
@@ -87,7 +103,8 @@ sst_on_link (SstInvocation *self)
       int type = 0;
 
       glGetShaderiv (shaders[i], GL_SHADER_TYPE, &type);
-      add_source (sources, type, compiled != NULL ? compiled : current);
+      add_source (sources, type, compiled != NULL ? compiled : current,
+                  g_hash_table_lookup (self->context->share->includes, GUINT_TO_POINTER (shaders[i])));
     }
   sst_program_keep (self, program);
   set_sources (self, program, count > 0 ? sources : NULL);
@@ -100,13 +117,15 @@ sst_on_create_program (SstInvocation *self)
   g_autoptr (GPtrArray) sources = g_ptr_array_new_with_free_func (g_free);
   g_autoptr (GString) text = g_string_new ((const char *) sst_argument (self, "string", 0));
   const char *const *strings = (const char *const *) sst_argument (self, "strings", 0);
+  g_autofree char *includes = NULL;
 
   sst_call_invoke (self->call);
   if (self->call->result.u == 0)
     return;
   for (gint64 i = 0; strings != NULL && i < sst_argument (self, "count", 0); i++)
     g_string_append (text, strings[i] != NULL ? strings[i] : "");
-  add_source (sources, sst_argument (self, "type", 0), text->str);
+  includes = find_includes (self, text->str);
+  add_source (sources, sst_argument (self, "type", 0), text->str, includes);
   set_sources (self, self->call->result.u, sources);
 }
 

@@ -123,6 +123,28 @@ add_emitted (SstJson *json, SstTrace *trace)
 }
 
 static void
+add_hazards (SstJson *json, SstTrace *trace)
+{
+  guint n_hazards;
+  const SstHazard *hazards = sst_trace_get_hazards (trace, &n_hazards);
+
+  sst_json_begin_array (json, "undefined");
+  for (const SstHazard *hazard = hazards; hazard < hazards + n_hazards; hazard++)
+    {
+      sst_json_begin_object (json, NULL);
+      sst_json_add_string (json, "kind", hazard->kind);
+      sst_json_add_string (json, "message", hazard->message);
+      sst_json_add_string (json, "shader", sst_trace_get_step (trace, hazard->step).shader);
+      sst_json_add_int (json, "line", hazard->line);
+      sst_json_add_int (json, "column", hazard->column);
+      sst_json_add_int (json, "step", hazard->step);
+      sst_json_add_int (json, "count", hazard->count);
+      sst_json_end_object (json);
+    }
+  sst_json_end_array (json);
+}
+
+static void
 add_checks (SstJson *json, SstSession *session, const SstTraceInfo *info)
 {
   SstReplayCheck check = sst_session_get_replay_check (session);
@@ -163,6 +185,7 @@ sst_trace_report_json (SstSession *session, const GPtrArray *watches)
   add_values (&json, "outputs", sst_trace_dup_outputs (trace));
   if (info->stage == SST_STAGE_GEOMETRY)
     add_emitted (&json, trace);
+  add_hazards (&json, trace);
   sst_json_add_boolean (&json, "discarded", sst_trace_is_discarded (trace));
   sst_json_add_boolean (&json, "truncated", sst_trace_is_truncated (trace));
   add_checks (&json, session, info);

@@ -128,6 +128,8 @@ print_steps (const SstFrame *frame, SstTrace *trace, const GPtrArray *watches)
   g_auto (GStrv) shown = g_new0 (char *, watches->len + 1);
   Sources sources = { frame, lines, excerpts };
   const char *shader = sst_trace_get_shader (trace);
+  guint n_hazards;
+  const SstHazard *hazard = sst_trace_get_hazards (trace, &n_hazards);
 
   printf ("\n%s\n", _("Steps"));
   for (guint i = 0; i < sst_trace_get_n_steps (trace) && !ferror (stdout); i++)
@@ -137,6 +139,8 @@ print_steps (const SstFrame *frame, SstTrace *trace, const GPtrArray *watches)
       if (!g_str_equal (next, shader))
         sst_text_print (_("  In shader %s:"), shader = next);
       print_step (&sources, trace, i);
+      for (; n_hazards > 0 && hazard->step <= i; hazard++, n_hazards--)
+        sst_text_print (_("%5u ⚠ Undefined: %s"), hazard->line, hazard->message);
       print_messages (trace, i);
       print_watches (watches, shown, i);
     }
@@ -174,6 +178,23 @@ print_results (SstTrace *trace)
     print_values (_("Outputs"), sst_trace_dup_outputs (trace));
 }
 
+/* Again, since they are easy to miss among many steps. */
+static void
+print_hazards (SstTrace *trace)
+{
+  guint n_hazards;
+  const SstHazard *hazards = sst_trace_get_hazards (trace, &n_hazards);
+
+  if (n_hazards > 0)
+    printf ("\n%s\n", _("Undefined behaviour"));
+  for (guint i = 0; i < n_hazards; i++)
+    {
+      g_autofree char *text = sst_describe_hazard (&hazards[i]);
+
+      sst_text_print ("%5u  %s", hazards[i].line, text);
+    }
+}
+
 static void
 print_checks (SstSession *session, const SstTraceInfo *info)
 {
@@ -206,5 +227,6 @@ sst_trace_report_text (SstSession *session, const GPtrArray *watches)
   print_values (_("Uniforms"), sst_trace_dup_uniforms (trace));
   print_steps (frame, trace, watches);
   print_results (trace);
+  print_hazards (trace);
   print_checks (session, info);
 }

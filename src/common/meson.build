@@ -1,5 +1,6 @@
 common_lib = static_library('sst-common',
   'sst-error.c',
+  'sst-includes.c',
   'sst-paths.c',
   'sst-stage.c',
   include_directories: root_inc,

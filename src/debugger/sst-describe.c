@@ -191,3 +191,14 @@ sst_describe_message (SstTrace *trace, guint index)
   return sst_trace_get_message (trace, index).is_failure ? g_strdup_printf (_("Assertion failed: %s"), text)
                                                          : g_steal_pointer (&text);
 }
+
+char *
+sst_describe_hazard (const SstHazard *hazard)
+{
+  if (hazard->count == 1)
+    return g_strdup (hazard->message);
+  /* Translators: the first part is a sentence, such as "“1 / d” divides by zero." */
+  return g_strdup_printf (
+      g_dngettext (GETTEXT_PACKAGE, "%s This happens %u time.", "%s This happens %u times.", hazard->count),
+      hazard->message, hazard->count);
+}

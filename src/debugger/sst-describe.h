@@ -35,4 +35,7 @@ char *sst_describe_ending (SstTarget *target);
 /* A shader's text for display, with the same lines: no BOM, and Latin-1 converted if it is not UTF-8. */
 char *sst_describe_source (const SstFrame *frame, const SstShader *shader);
 
+/* What is undefined there, and how often it happened. */
+char *sst_describe_hazard (const SstHazard *hazard);
+
 G_END_DECLS

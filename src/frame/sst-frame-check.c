@@ -120,7 +120,8 @@ check_shader (Checker *self, const void *element)
   const SstShader *shader = element;
 
   return shader->stage < SST_N_STAGES && sst_frame_is_string (self->frame, shader->id) &&
-         sst_frame_is_string (self->frame, shader->text);
+         sst_frame_is_string (self->frame, shader->text) &&
+         sst_frame_is_string (self->frame, shader->includes);
 }
 
 static gboolean

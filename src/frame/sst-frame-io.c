@@ -168,6 +168,17 @@ lookup_words (GVariant *index, const char *key, guint *number, gsize *size)
   return data;
 }
 
+/* An older file's rows lack the last fields, which are then 0. */
+static void
+append_rows (GArray *table, const void *data, gsize stride, gsize count)
+{
+  gsize size = g_array_get_element_size (table);
+
+  g_array_set_size (table, count);
+  for (gsize i = 0; i < count; i++)
+    memcpy (memset (table->data + i * size, 0, size), (const char *) data + i * stride, stride);
+}
+
 static gboolean
 read_tables (SstFrame *self, GVariant *index)
 {
@@ -180,10 +191,10 @@ read_tables (SstFrame *self, GVariant *index)
       guint stride;
 
       data = lookup_words (index, tables[i].key, &stride, &size);
-      if (stride == 0 || stride != g_array_get_element_size (table) || size % stride != 0 ||
-          size > G_MAXINT32)
+      if (stride <= g_array_get_element_size (table) / 2 || stride > g_array_get_element_size (table) ||
+          size % stride != 0 || size / stride > G_MAXINT32 / g_array_get_element_size (table))
         return FALSE;
-      g_array_append_vals (table, data, size / stride);
+      append_rows (table, data, stride, size / stride);
     }
 
   data = lookup_words (index, "image", &self->image_actions, &size);

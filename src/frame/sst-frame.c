@@ -125,20 +125,23 @@ sst_frame_add_resource (SstFrame *self, const SstResource *resource)
 }
 
 guint32
-sst_frame_add_shader (SstFrame *self, SstStage stage, const char *text)
+sst_frame_add_shader (SstFrame *self, SstStage stage, const char *text, const char *includes)
 {
-  SstShader shader = { .stage = stage, .text = sst_frame_add_string (self, text) };
+  SstShader shader = { .stage = stage,
+                       .text = sst_frame_add_string (self, text),
+                       .includes = sst_frame_add_string (self, includes) };
+  guint64 seed = includes[0] != '\0' ? XXH3_64bits_withSeed (includes, strlen (includes), stage) : stage;
   g_autofree char *id = NULL;
 
   for (guint i = 0; i < self->shaders->len; i++)
     {
       const SstShader *other = &g_array_index (self->shaders, SstShader, i);
 
-      if (other->stage == shader.stage && other->text == shader.text)
+      if (other->stage == shader.stage && other->text == shader.text && other->includes == shader.includes)
         return i;
     }
 
-  id = g_strdup_printf ("%08x", (guint32) XXH3_64bits_withSeed (text, strlen (text), stage));
+  id = g_strdup_printf ("%08x", (guint32) XXH3_64bits_withSeed (text, strlen (text), seed));
   shader.id = sst_frame_add_string (self, id);
   g_array_append_val (self->shaders, shader);
   return self->shaders->len - 1;

@@ -22,9 +22,10 @@ typedef struct
 
 typedef struct
 {
-  guint32 stage; /* SstStage */
-  guint32 id;    /* String: a short hash of the stage and the text. */
-  guint32 text;  /* String: byte for byte what the program passed, so not always UTF-8. */
+  guint32 stage;    /* SstStage */
+  guint32 id;       /* String: a short hash of the stage and the text. */
+  guint32 text;     /* String: byte for byte what the program passed, so not always UTF-8. */
+  guint32 includes; /* String: its packed SstIncludes. */
 } SstShader;
 
 /* Something that the program did and capture does not understand. */
@@ -71,7 +72,7 @@ guint32 sst_frame_add_data (SstFrame *self, const void *data, gsize size);
 guint32 sst_frame_add_string (SstFrame *self, const char *text);
 guint32 sst_frame_add_resource (SstFrame *self, const SstResource *resource);
 /* Returns the shader's index. */
-guint32 sst_frame_add_shader (SstFrame *self, SstStage stage, const char *text);
+guint32 sst_frame_add_shader (SstFrame *self, SstStage stage, const char *text, const char *includes);
 /* Gives a shader another text, and lets it keep its id. FALSE if there is no such shader. */
 gboolean sst_frame_replace_shader (SstFrame *self, const char *id, const char *text);
 

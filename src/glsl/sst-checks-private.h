@@ -29,7 +29,9 @@ struct _SstChecks
   guint n_flags;
   guint32 subject, first_row, n_rows;
   guint budget;
-  gboolean is_early; /* It is recorded before the expression runs, so it can have no words. */
+  const char *late; /* For a call: what keeps the indices of its out arguments, once the others have run. */
+  gboolean has_events; /* Within it. */
+  gboolean is_early;   /* It is recorded before the expression runs, so it can have no words. */
 };
 
 /* Call it before the chunk is prepared for `node`: an expression, a declarator or a return. Clear it once the

@@ -196,7 +196,7 @@ sst_code_new (
       self->reflection.es = object->text.es;
       find_extensions (self, object, compiler);
     }
-  if (!sst_parse (self, error))
+  if (!sst_parse (self, compiler, error))
     return NULL;
 
   find_reachable (self);

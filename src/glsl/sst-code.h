@@ -12,6 +12,7 @@ typedef struct
 {
   const char *id; /* Steps and error messages name the object by it. */
   const char *text;
+  const char *includes; /* Its packed SstIncludes, or NULL. */
 } SstSource;
 
 /* What only the driver can tell. Either function may be NULL. They are called while sst_code_new () runs. */
@@ -24,8 +25,8 @@ typedef struct
    * underscores, and about the few extensions that tracing can use. */
   gboolean (*get_macro) (
       SstStage stage, const char *version_line, const char *name, int *value, gpointer data);
-  /* Lends the named string that #include asks for, or gives NULL. */
-  const char *(*get_include) (const char *path, gpointer data);
+  /* Whether the driver compiles a text. It is asked about array sizes that we cannot be sure of. */
+  gboolean (*compiles) (SstStage stage, const char *text, gpointer data);
   gpointer data;
 } SstCompiler;
 

@@ -54,7 +54,7 @@ get_variable_traits (const SstVariable *variable)
 {
   guint flags = variable->qualifiers.flags;
 
-  if (flags & SST_QUALIFIER_CONST && !(flags & SST_QUALIFIER_IN) && !variable->has_late_value)
+  if (variable->initialiser != NULL)
     return 0;
   return SST_TRAIT_VARIABLE | (flags & SST_QUALIFIER_UNIFORM ? 0 : SST_TRAIT_VARYING);
 }

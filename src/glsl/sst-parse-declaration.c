@@ -73,7 +73,8 @@ parse_declarator (SstParser *self, SstVariable declared)
       if (declared.qualifiers.flags & SST_QUALIFIER_CONST && value->value != NULL &&
           value->type->n_words == declared.type->n_words)
         declared.constant = value;
-      declared.has_late_value = (value->traits & SST_TRAIT_VARIABLE) != 0;
+      if (declared.qualifiers.flags & SST_QUALIFIER_CONST && !(value->traits & SST_TRAIT_VARIABLE))
+        declared.initialiser = value;
     }
   node->variable = declare (self, name, declared);
   return sst_parser_end_node (self, node);
@@ -316,6 +317,11 @@ sst_parse_declaration (SstParser *self)
         }
       for (SstNode *last = node->child; last != NULL && sst_parser_accept (self, ","); last = last->next)
         last->next = parse_declarator (self, declared);
+      /* Raising declares this itself. */
+      if (node->child != NULL && sst_token_is (node->child->first, "gl_LastFragData") &&
+          sst_translate_is_raised (self->code))
+        for (SstToken *token = node->first; token <= self->token; token++)
+          token->spelling = "";
     }
   sst_parser_expect (self, ";");
   return sst_parser_end_node (self, node);

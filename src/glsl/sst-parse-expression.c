@@ -187,6 +187,8 @@ parse_index (SstParser *self, SstNode *whole)
     }
   self->object->indexes_samplers |=
       node->type != NULL && sst_type_has_opaque (node->type) && index->value == NULL;
+  self->object->indexes_outputs |=
+      index->value == NULL && sst_word_in (whole->first->text, "gl_FragData gl_LastFragData");
   sst_constant_fold_part (self->pool, node);
   return node;
 }
@@ -453,6 +455,9 @@ guint
 sst_parse_constant (SstParser *self)
 {
   const SstNode *node = sst_parse_assignment (self);
+  guint guess = node->value != NULL && node->value[0] > 0 ? MIN (node->value[0], G_MAXINT) : 0;
 
-  return node->value != NULL && node->value[0] > 0 ? MIN (node->value[0], G_MAXINT) : 0;
+  return sst_node_is_exact (node) || self->in_builtins || node->traits & SST_TRAIT_VARIABLE
+             ? guess
+             : sst_parser_probe (self, node, guess);
 }

@@ -44,6 +44,9 @@ typedef struct
   gboolean in_function, in_builtins, in_buffer;
   int stream; /* The default one for outputs. */
   guint nesting, n_names;
+  const SstCompiler *compiler; /* May be NULL. */
+  const SstToken
+      *top; /* The start of the declaration or function that is being parsed, at the outermost level. */
   GError *error;
 } SstParser;
 
@@ -56,6 +59,10 @@ SstToken *sst_parser_expect_word (SstParser *self);
 gboolean sst_parser_until (SstParser *self, const char *closer);
 /* Pair it with `self->nesting--`. */
 void sst_parser_descend (SstParser *self);
+
+/* The value of a constant expression that is not negative, as the driver has it. `guess` if it cannot be
+ * asked. */
+guint sst_parser_probe (SstParser *self, const SstNode *node, guint guess);
 
 SstNode *sst_parser_start_node (SstParser *self, SstNodeKind kind, SstToken *first);
 /* Ends the node at the last token read, and passes its children's events up. */

@@ -171,6 +171,7 @@ parse_tokens (SstParser *self, GArray *tokens)
       self->token[-1].spelling = "";
     else
       {
+        self->top = self->token;
         *link = sst_parse_declaration (self);
         link = &(*link)->next;
       }
@@ -192,14 +193,18 @@ parse_builtins (SstParser *self)
 }
 
 gboolean
-sst_parse (SstCode *code, GError **error)
+sst_parse (SstCode *code, const SstCompiler *compiler, GError **error)
 {
   g_autoptr (GHashTable) symbols = g_hash_table_new (NULL, NULL);
   g_autoptr (GHashTable) no_functions = g_hash_table_new (NULL, NULL);
   g_autoptr (GHashTable) called = g_hash_table_new (NULL, NULL);
-  SstParser self = {
-    code, code->pool, code->objects, .symbols = symbols, .functions = no_functions, .called = called
-  };
+  SstParser self = { code,
+                     code->pool,
+                     code->objects,
+                     .symbols = symbols,
+                     .functions = no_functions,
+                     .called = called,
+                     .compiler = compiler };
   SstScopeMark builtins;
 
   self.routine = sst_parser_get_routine (&self, "");

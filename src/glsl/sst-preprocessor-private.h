@@ -1,5 +1,6 @@
 #pragma once
 
+#include "common/sst-includes.h"
 #include "glsl/sst-code.h"
 #include "glsl/sst-token-private.h"
 
@@ -83,6 +84,7 @@ typedef struct
   GArray *conditionals;
   gsize expansion;
   guint nesting;
+  const SstIncludes *includes;
   GError *error;
 } SstPreprocessor;
 

@@ -262,19 +262,15 @@ do_include (SstPreprocessor *self, const Line *line)
 {
   const char *quoted = join (self, line->tokens, line->n_tokens);
   const char *path = quoted[0] != '\0' ? unquote (self, quoted) : quoted;
-  const char *includer = get_file (self)->path;
-  File file = { .path = path, .line = line->name->line, .column = line->name->column };
+  g_auto (GStrv) candidates = sst_includes_list_candidates (self->includes, path, get_file (self)->path);
+  File file = { .line = line->name->line, .column = line->name->column };
   const char *text = NULL;
 
-  if (path[0] != '/' && includer != NULL && includer[0] == '/')
+  for (GStrv name = candidates; text == NULL && *name != NULL; name++)
     {
-      g_autofree char *folder = g_path_get_dirname (includer);
-      g_autofree char *full = g_canonicalize_filename (path, folder);
-
-      file.path = sst_pool_intern (self->pool, full);
+      file.path = sst_pool_intern (self->pool, *name);
+      text = g_hash_table_lookup (self->includes->texts, *name);
     }
-  if (self->compiler->get_include != NULL)
-    text = self->compiler->get_include (file.path, self->compiler->data);
 
   if (text == NULL)
     sst_preprocessor_fail (self, line->name, _("There is no “%s” to include."), path);
@@ -406,7 +402,8 @@ sst_preprocess (SstPool *pool,
   g_autoptr (GHashTable) macros = g_hash_table_new (NULL, NULL);
   g_autoptr (GArray) files = g_array_new (FALSE, FALSE, sizeof (File));
   g_autoptr (GArray) conditionals = g_array_new (FALSE, FALSE, sizeof (Conditional));
-  SstPreprocessor self = { pool, stage, compiler, text, macros, files, conditionals };
+  g_autoptr (SstIncludes) includes = sst_includes_new (source->includes);
+  SstPreprocessor self = { pool, stage, compiler, text, macros, files, conditionals, .includes = includes };
   File file = { sst_tokenize (pool, source->text) };
   SstToken end = g_array_index (file.tokens, SstToken, file.tokens->len - 1);
 

@@ -50,6 +50,7 @@ typedef struct
   GHashTable *functions; /* By interned name, the last of its overloads. */
   gboolean can_use_shader4, can_use_draw_instanced, can_use_geometry, can_use_sample_variables;
   gboolean indexes_samplers; /* By something other than a constant. */
+  gboolean indexes_outputs;  /* gl_FragData, likewise. */
 } SstObject;
 
 /* The objects of a stage share their globals. */
@@ -60,15 +61,15 @@ struct _SstVariable
   const SstType *type;
   SstQualifiers qualifiers;
   const SstNode *constant;      /* Has its value, if we know that. */
+  const SstNode *initialiser;   /* Of a constant. */
   const SstFunction *signature; /* Of a subroutine uniform. */
   SstVariable *previous;        /* For a local, the innermost one that was in scope before it. */
   guint implicit_length;        /* The largest constant index so far, plus one. */
   guint is_global : 1;
   guint is_builtin : 1;
   guint is_instance : 1;
-  guint has_late_value : 1; /* It is const, but its initialiser is no constant. */
-  guint is_mentioned : 1;   /* By any expression, even one that cannot run. */
-  const SstObject *user;    /* An object in which code that can run uses it. */
+  guint is_mentioned : 1; /* By any expression, even one that cannot run. */
+  const SstObject *user;  /* An object in which code that can run uses it. */
 };
 
 typedef struct
@@ -243,7 +244,7 @@ const SstBuiltin *sst_builtin_find (const char *name);
 const SstType *
 sst_builtin_get_type (SstPool *pool, const SstBuiltin *builtin, const char *name, const SstNode *arguments);
 
-gboolean sst_parse (SstCode *code, GError **error);
+gboolean sst_parse (SstCode *code, const SstCompiler *compiler, GError **error);
 
 /* What we write for a name that the shader declares outside functions. */
 const char *sst_translate_user_name (const SstCode *code, const char *name);

@@ -87,12 +87,6 @@ sst_checker_note_mipmaps (SstChecker *self, guint variable)
   self->variables[variable].has_mipmaps = self->any_mipmaps = TRUE;
 }
 
-void
-sst_checker_declare (SstChecker *self, guint variable)
-{
-  self->variables[variable].declared = self->time;
-}
-
 /* Returns the hazard if it is the first at its place, and so still lacks its message. */
 static SstHazard *
 flag (SstChecker *self, guint step, const SstCheckRow *row, guint rule)
@@ -283,6 +277,19 @@ sst_checker_run (SstChecker *self, guint step, const SstEventRow *event, const g
     for (guint i = 0;
          i < MIN (sst_layout_get_kept_size (self->trace->layout, event->subject), SST_MAX_VALUE_WORDS); i++)
       set_doubt (self, event->subject, i, self->doubts[i]);
+}
+
+/* A sampler that is a parameter is never recorded, but is as good as its argument. */
+void
+sst_checker_declare (SstChecker *self, guint variable)
+{
+  SstLayout *layout = self->trace->layout;
+  const SstType *type = layout->types->pdata[SST_ROW (layout, VARIABLES, SstVariableRow, variable)->type];
+
+  self->variables[variable].declared = self->time;
+  if (type->base == SST_BASE_OPAQUE && sst_layout_get_kept_size (layout, variable) > 0)
+    set_doubt (self, variable, 0, self->doubts[0]);
+  forget (self);
 }
 
 void

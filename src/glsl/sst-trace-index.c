@@ -61,14 +61,17 @@ add_to_cell (Indexer *self, SstCell key)
 
 /* If the step calls the function twice, nothing tells which argument this is. */
 static void
-check_argument (Indexer *self, const SstStepEntry *entry, guint parameter)
+check_argument (Indexer *self, guint parameter)
 {
   SstLayout *layout = self->trace->layout;
+  GArray *steps = self->trace->steps;
+  const SstStepEntry *entry = steps->len > 0 ? &g_array_index (steps, SstStepEntry, steps->len - 1) : NULL;
   const SstEventRow *end = SST_ROW (layout, EVENTS, SstEventRow, layout->tables[SST_TABLE_EVENTS]->len);
-  const SstEventRow *event =
-      SST_ROW (layout, EVENTS, SstEventRow, g_array_index (self->callers, guint32, entry->depth - 1));
-  const SstEventRow *found = NULL;
+  const SstEventRow *event, *found = NULL;
 
+  if (entry == NULL || entry->kind != SST_STEP_ENTER || entry->depth == 0)
+    return;
+  event = SST_ROW (layout, EVENTS, SstEventRow, g_array_index (self->callers, guint32, entry->depth - 1));
   while (++event < end && event->kind == SST_EVENT_ARGUMENT)
     if (event->subject == parameter)
       {
@@ -80,18 +83,11 @@ check_argument (Indexer *self, const SstStepEntry *entry, guint parameter)
     sst_checker_run (self->checker, entry->caller, found, NULL);
 }
 
-static const SstStepEntry *
-get_last_step (SstTrace *trace)
-{
-  return trace->steps->len > 0 ? &g_array_index (trace->steps, SstStepEntry, trace->steps->len - 1) : NULL;
-}
-
 static void
 add_write (Indexer *self, guint event_number, guint position)
 {
   SstTrace *trace = self->trace;
   const SstEventRow *event = SST_ROW (trace->layout, EVENTS, SstEventRow, event_number);
-  const SstStepEntry *step = get_last_step (trace);
   SstWriteEntry write = { event_number };
   SstPlace place;
   SstCell cell;
@@ -99,8 +95,7 @@ add_write (Indexer *self, guint event_number, guint position)
   sst_layout_resolve (trace->layout, event, trace->words + position, &place, NULL);
   write.position = position + place.n_indices;
   cell = (SstCell){ event->subject, place.offset, event->n_words - place.n_indices };
-  if (step != NULL && step->kind == SST_STEP_ENTER && step->depth > 0)
-    check_argument (self, step, event->subject);
+  check_argument (self, event->subject);
   write.missing = sst_checker_store (self->checker, event, &place, trace->words + position);
   if (place.offset != SST_NONE && sst_layout_get_kept_size (trace->layout, cell.variable) > 0)
     add_to_cell (self, cell);
@@ -115,6 +110,7 @@ declare (Indexer *self, guint variable, guint32 step)
   if (history->declarations == NULL)
     history->declarations = g_array_new (FALSE, FALSE, sizeof (guint32));
   g_array_append_val (history->declarations, step);
+  check_argument (self, variable);
   sst_checker_declare (self->checker, variable);
 }
 

@@ -138,6 +138,36 @@ mentions (const SstObject *object, const char *name)
   return FALSE;
 }
 
+/* After GLSL ES 1.00 only a constant may index the outputs, so the shader works on a copy of them. */
+static void
+declare_output_copy (const char *size, gboolean fetches, GString *out)
+{
+  g_string_append_printf (out,
+                          "mediump vec4 sst_FragData%s;\n"
+                          "void sst_main ();\n"
+                          "void main () {\n%ssst_main ();\nsst_Outputs = sst_FragData;\n}\n"
+                          "#define main sst_main\n",
+                          size, fetches ? "sst_FragData = sst_Outputs;\n" : "");
+}
+
+static void
+declare_raised_output (
+    const SstCode *code, const SstObject *object, guint number, gboolean fetches, GString *out)
+{
+  const SstVariable *variable = g_hash_table_lookup (code->globals_by_name, raised_outputs[number].name);
+  gboolean is_copied = object->indexes_outputs && g_str_equal (variable->name, "gl_FragData");
+  const char *size = variable->type->base != SST_BASE_ARRAY ? ""
+                     : is_copied || variable->type->length >= 8
+                         ? "[gl_MaxDrawBuffers]"
+                         : sst_pool_printf (code->pool, "[%u]", MAX (variable->type->length, 1));
+
+  g_string_append_printf (out, "layout (%s%s) %s mediump vec4 %s%s;\n", raised_outputs[number].layout,
+                          fetches && mentions (object, "noncoherent") ? ", noncoherent" : "",
+                          fetches ? "inout" : "out", is_copied ? "sst_Outputs" : variable->spelling, size);
+  if (is_copied)
+    declare_output_copy (size, fetches, out);
+}
+
 static void
 declare_raised_outputs (const SstCode *code, const SstObject *object, GString *out)
 {
@@ -149,16 +179,7 @@ declare_raised_outputs (const SstCode *code, const SstObject *object, GString *o
 
   for (guint i = fetches; i < G_N_ELEMENTS (raised_outputs); i++)
     if (mentions (object, raised_outputs[i].name) || (fetches && i == 1))
-      {
-        const SstVariable *variable = g_hash_table_lookup (code->globals_by_name, raised_outputs[i].name);
-
-        g_string_append_printf (out, "layout (%s) %s mediump vec4 %s", raised_outputs[i].layout,
-                                fetches && i == 1 ? "inout" : "out", variable->spelling);
-        if (variable->type->base == SST_BASE_ARRAY)
-          g_string_append_printf (out, variable->type->length < 8 ? "[%u]" : "[gl_MaxDrawBuffers]",
-                                  MAX (variable->type->length, 1));
-        g_string_append (out, ";\n");
-      }
+      declare_raised_output (code, object, i, fetches && i == 1, out);
 }
 
 void

@@ -142,12 +142,13 @@ add_test (SstChecks *self, const SstNode *node, guint rule, const char *conditio
   return sst_pool_printf (self->writer->code->pool, "%s += %u * int (%s)", self->flags, flag, condition);
 }
 
-/* In GLSL ES, a temporary would change the precision of what is done with the operand. */
+/* In GLSL ES, a temporary would change the precision of what is done with the operand. And Mesa reads an
+ * operand only after the stores and calls to its right, which a temporary would not. */
 static gboolean
 is_repeated (SstChecks *self, const SstNode *operand)
 {
   return !(operand->traits & SST_TRAIT_VARIABLE) ||
-         (self->writer->code->reflection.es && !(operand->traits & SST_TRAIT_IMPURE) &&
+         ((self->writer->code->reflection.es || self->has_events) && !(operand->traits & SST_TRAIT_IMPURE) &&
           operand->height == 0 && operand->last - operand->first < MAX_REPEATED_TOKENS);
 }
 
@@ -293,7 +294,10 @@ check_index (SstChecks *self, const SstNode *node)
       sst_writer_add_temporary (self->writer, sst_type_get_numeric (SST_BASE_INT, 1, 1), SST_PRECISION_HIGH);
   test = add_index_test (self, node, kept, length);
   wrap (self, index, sst_pool_printf (pool, "(%s = int ((", kept),
-        sst_pool_printf (pool, ")), %s, %s)", test, kept))
+        sst_pool_printf (pool, ")), %s, %s)", test,
+                         self->has_events && is_repeated (self, index)
+                             ? sst_writer_format_node (self->writer, index)
+                             : kept))
       ->index = kept;
 }
 
@@ -381,6 +385,7 @@ sst_checks_begin (SstChecks *self, SstWriter *writer, const SstNode *node)
   sst_checks_init (self, writer);
   if (writer->function == NULL)
     return;
+  self->has_events = node->height > 1;
   if (can_test (writer->code))
     check_tree (self, node, 0);
   sst_flows_add (self, node);

@@ -60,6 +60,35 @@ is_plain (const SstNode *node, const SstVariable *root, guint depth)
   return TRUE;
 }
 
+/* The last argument that has events, unless the call also stores to that. */
+static const SstNode *
+find_late_argument (const SstNode *call)
+{
+  const SstNode *found = NULL;
+  guint index = 0;
+
+  for (const SstNode *child = call->arguments; child != NULL; child = child->next, index++)
+    if (child->height > 0)
+      found =
+          sst_node_writes_argument (call, index) || child->type == NULL || sst_type_has_opaque (child->type)
+              ? NULL
+              : child;
+  return found;
+}
+
+/* In f (a[i], g ()), where g () changes i, Mesa stores to the new a[i]. As f () may change i too, the new one
+ * is kept just after g (). */
+static const char *
+format_late_argument (SstWriter *self, const char *text, const char *kept)
+{
+  const char *late =
+      sst_writer_add_temporary (self, sst_type_get_numeric (SST_BASE_INT, 1, 1), SST_PRECISION_HIGH);
+
+  self->checks->late = sst_pool_printf (self->code->pool, "%s%s = int (%s), ",
+                                        self->checks->late != NULL ? self->checks->late : "", late, text);
+  return sst_pool_printf (self->code->pool, "(sst_late_call ? %s : %s)", late, kept);
+}
+
 /* In a[i] = f (), where f () changes i, GLSL says that the old i counts, but Mesa takes the new one. So the
  * store keeps its own index, and sst_late tells which that was. Returns the text that gives it afterwards. */
 static const char *
@@ -67,9 +96,12 @@ write_unsteady_index (SstWriter *self, const SstTarget *whole, const SstNode *in
 {
   const char *kept =
       sst_writer_add_temporary (self, sst_type_get_numeric (SST_BASE_INT, 1, 1), SST_PRECISION_HIGH);
+  const SstNode *late = store->kind == SST_NODE_CALL ? find_late_argument (store) : NULL;
   const char *text;
 
-  if (store->kind != SST_NODE_ASSIGN || !has_inner_events (store) || !is_plain (index, whole->variable, 0))
+  if (!(store->kind == SST_NODE_ASSIGN ? has_inner_events (store)
+                                       : late != NULL && late->first > index->last) ||
+      !is_plain (index, whole->variable, 0))
     {
       sst_writer_print (self, "[%s = int ((", kept);
       sst_write_expression (self, index);
@@ -78,6 +110,8 @@ write_unsteady_index (SstWriter *self, const SstTarget *whole, const SstNode *in
     }
   text = sst_writer_format_node (self, index);
   sst_writer_print (self, "[(%1$s = int (%2$s), %2$s)]", kept, text);
+  if (late != NULL)
+    return format_late_argument (self, text, kept);
   return sst_pool_printf (self->code->pool, "(sst_late ? int (%s) : %s)", text, kept);
 }
 
@@ -141,6 +175,24 @@ records_result (const SstNode *node)
          sst_node_get_root (target)->qualifiers.flags & SST_QUALIFIER_MEMORY;
 }
 
+static void
+write_argument (SstWriter *self, const SstNode *store, const SstNode *argument)
+{
+  const char *value;
+
+  if (self->checks->late == NULL || argument != find_late_argument (store))
+    {
+      sst_write_expression (self, argument);
+      return;
+    }
+  value = sst_writer_add_temporary (self, argument->type,
+                                    argument->precision != SST_PRECISION_NONE ? argument->precision
+                                                                              : SST_PRECISION_HIGH);
+  sst_writer_print (self, "(%s = ", value);
+  sst_write_expression (self, argument);
+  sst_writer_print (self, ", %s%s)", self->checks->late, value);
+}
+
 /* Writes the assignment or call, and appends what it stores to `targets`. If `operands` is given, it gets
  * temporaries that hold the arguments after the first. */
 static void
@@ -165,7 +217,7 @@ write_store (SstWriter *self, const SstNode *node, GArray *targets, const char *
           operands[index] = sst_writer_add_temporary (self, node->type, SST_PRECISION_HIGH);
           sst_writer_print (self, "%s = ", operands[index]);
         }
-      sst_write_expression (self, child);
+      write_argument (self, node, child);
     }
   write_tokens (self, at, node->last + 1);
 }

@@ -38,7 +38,8 @@ can_lack_value (SstWriter *writer, const SstVariable *variable)
       (flags & (SST_QUALIFIER_CONST | SST_QUALIFIER_SHARED) ||
        (flags & SST_QUALIFIER_OUT && writer->code->reflection.stage == SST_STAGE_TESS_CONTROL)))
     return FALSE;
-  return type->n_words > 0 && type->n_words <= SST_MAX_VALUE_WORDS && !sst_type_has_opaque (type);
+  return type->base == SST_BASE_OPAQUE ||
+         (type->n_words > 0 && type->n_words <= SST_MAX_VALUE_WORDS && !sst_type_has_opaque (type));
 }
 
 static void

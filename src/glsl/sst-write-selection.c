@@ -112,7 +112,7 @@ sst_write_selection_globals (SstWriter *self)
                     "%1$sint sst_at, sst_end, sst_limit, sst_p;\n"
                     "%1$sivec4 sst_w;\n"
                     "%1$sfloat sst_apart, sst_slope;\n"
-                    "bool sst_late;\n"
+                    "bool sst_late, sst_late_call;\n"
                     "void sst_nothing ();\n",
                     es ? "highp " : "");
 }
@@ -126,7 +126,11 @@ sst_write_selection (SstWriter *self)
   const char *ids[4];
 
   sst_selection_get_ids (self->code, self->options, ids);
-  sst_writer_print (self, "void sst_nothing () {}\nvoid sst_select () {\n%sivec4 sst_id;\n", precision);
+  sst_writer_print (
+      self,
+      "void sst_nothing () {}\nvoid sst_set (out %1$sint sst_x, %1$sint sst_y) { sst_x = sst_y; }\n"
+      "void sst_select () {\n%1$sivec4 sst_id;\n",
+      precision);
   for (guint i = 0; i < 4; i++)
     sst_writer_print (self, "sst_id.%c = int (%s);\n", "xyzw"[i], ids[i] != NULL ? ids[i] : "-1");
   sst_writer_print (self,
@@ -144,6 +148,8 @@ sst_write_selection (SstWriter *self)
                     "sst_probe[1] = 0;\n"
                     "sst_probe[sst_index] = ++sst_index;\n"
                     "sst_late = sst_probe[1] == 1;\n"
+                    "sst_set (sst_probe[sst_index], --sst_index + 2);\n"
+                    "sst_late_call = sst_probe[0] == 2;\n"
                     "}\n",
                     precision, SST_MAX_RECORDS);
 }

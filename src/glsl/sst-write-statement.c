@@ -392,7 +392,8 @@ write_body (SstWriter *self, const SstNode *node)
     {
       const SstVariable *parameter = function->parameters[i];
 
-      if (parameter->name != NULL && parameter->qualifiers.flags & SST_QUALIFIER_IN)
+      if (parameter->name != NULL && parameter->qualifiers.flags & SST_QUALIFIER_IN &&
+          parameter->type->base != SST_BASE_OPAQUE)
         sst_writer_record_variable (self, parameter);
       else if (parameter->name != NULL)
         sst_writer_record_event (self, SST_EVENT_DECLARE, sst_writer_add_variable (self, parameter));

@@ -23,6 +23,7 @@ replay_sources = files(
   'sst-trace-stencil.c',
   'sst-trace-stores.c',
   'sst-trace-subject.c',
+  'sst-trace-uncaptured.c',
   'sst-trace-vertex.c',
   'sst-trace-watch.c',
   'sst-tracer.c',

@@ -5,6 +5,7 @@
 #include <glib/gi18n-lib.h>
 
 #include "common/sst-error.h"
+#include "common/sst-includes.h"
 #include "gl/sst-uniforms.h"
 #include "glsl/sst-message.h"
 #include "replay/sst-replay-private.h"
@@ -67,8 +68,26 @@ rename_identifiers (const char *name, GHashTable *renames)
   return g_string_free (result, FALSE);
 }
 
+static void
+compile (guint shader, const char *packed)
+{
+  g_autoptr (SstIncludes) includes = sst_includes_new (packed);
+  g_autoptr (GList) paths = g_hash_table_get_keys (includes->texts);
+
+  for (GList *path = paths; path != NULL; path = path->next)
+    glNamedStringARB (GL_SHADER_INCLUDE_ARB, -1, path->data, -1,
+                      g_hash_table_lookup (includes->texts, path->data));
+  if (includes->folders->len > 0)
+    glCompileShaderIncludeARB (shader, includes->folders->len, (const char *const *) includes->folders->pdata,
+                               NULL);
+  else
+    glCompileShader (shader);
+  for (GList *path = paths; path != NULL; path = path->next)
+    glDeleteNamedStringARB (-1, path->data);
+}
+
 static gboolean
-attach_shader (SstLink *link, SstStage stage, const char *text, GError **error)
+attach_shader (SstLink *link, SstStage stage, const char *text, const char *includes, GError **error)
 {
   guint shader = glCreateShader (sst_stage_get_gl_type (stage));
   g_autofree char *plain = sst_source_dup_without_messages (text);
@@ -83,7 +102,7 @@ attach_shader (SstLink *link, SstStage stage, const char *text, GError **error)
     }
 
   glShaderSource (shader, 1, (const char *const *) &plain, NULL);
-  glCompileShader (shader);
+  compile (shader, includes);
   glGetShaderiv (shader, GL_COMPILE_STATUS, &compiled);
   if (!compiled)
     {
@@ -112,13 +131,14 @@ attach_shaders (SstLink *link, const SstLinkOptions *options, GError **error)
       const SstShader *shader = &g_array_index (frame->shaders, SstShader, indices[i]);
 
       if (options->texts[shader->stage] == NULL && !(options->dropped_stages & 1U << shader->stage) &&
-          !attach_shader (link, shader->stage, sst_frame_get_string (frame, shader->text), error))
+          !attach_shader (link, shader->stage, sst_frame_get_string (frame, shader->text),
+                          sst_frame_get_string (frame, shader->includes), error))
         return FALSE;
     }
 
   for (guint stage = 0; stage < SST_N_STAGES; stage++)
     for (const char *const *text = options->texts[stage]; text != NULL && *text != NULL; text++)
-      if (!(options->dropped_stages & 1U << stage) && !attach_shader (link, stage, *text, error))
+      if (!(options->dropped_stages & 1U << stage) && !attach_shader (link, stage, *text, NULL, error))
         return FALSE;
   return TRUE;
 }

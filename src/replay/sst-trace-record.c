@@ -234,6 +234,27 @@ get_uniform (const char *name, const SstType *type, guint32 *words, gpointer dat
   return TRUE;
 }
 
+static guint64
+find_mipmapped_units (SstTracer *self, const SstAction *action)
+{
+  guint64 units = 0;
+
+  for (guint unit = 0; unit < 64; unit++)
+    {
+      const SstTextureBinding *binding = sst_frame_get_record (self->frame, action, SST_RECORD_TEXTURE, unit);
+      guint32 filter[SST_ROW_MAX_VALUES];
+
+      if (binding == NULL || binding->texture == 0 || binding->target == GL_TEXTURE_BUFFER)
+        continue;
+      sst_state_get_value (sst_frame_get_bytes (self->frame, binding->sampler), GL_TEXTURE_MIN_FILTER, 0,
+                           filter);
+      if (filter[0] != GL_NEAREST && filter[0] != GL_LINEAR &&
+          sst_frame_get_shape (self->frame, binding->texture)->levels[1].format != 0)
+        units |= G_GUINT64_CONSTANT (1) << unit;
+    }
+  return units;
+}
+
 SstTrace *
 sst_recording_peek (SstRecording *self, guint slot, GError **error)
 {
@@ -256,6 +277,7 @@ sst_tracer_decode (
              recording->n_matches);
       return NULL;
     }
+  recording->run.mipmapped_units = find_mipmapped_units (self, action);
   return sst_plan_decode (subject->plan, &recording->run, recording->buffer, slot, get_uniform, &uniforms,
                           error);
 }

@@ -6,26 +6,19 @@
 #include <string.h>
 
 #include "common/sst-error.h"
-#include "gl/sst-uniforms.h"
 
 #define IDENTIFIER_CHARACTERS G_CSET_A_2_Z G_CSET_a_2_z G_CSET_DIGITS "_"
 
 static const struct
 {
-  guint max_storage_blocks, bit, referenced;
+  guint max_storage_blocks, bit;
 } stages[SST_N_STAGES] = {
-  [SST_STAGE_VERTEX] = { GL_MAX_VERTEX_SHADER_STORAGE_BLOCKS, GL_VERTEX_SHADER_BIT,
-                         GL_REFERENCED_BY_VERTEX_SHADER },
-  [SST_STAGE_TESS_CONTROL] = { GL_MAX_TESS_CONTROL_SHADER_STORAGE_BLOCKS, GL_TESS_CONTROL_SHADER_BIT,
-                               GL_REFERENCED_BY_TESS_CONTROL_SHADER },
-  [SST_STAGE_TESS_EVAL] = { GL_MAX_TESS_EVALUATION_SHADER_STORAGE_BLOCKS, GL_TESS_EVALUATION_SHADER_BIT,
-                            GL_REFERENCED_BY_TESS_EVALUATION_SHADER },
-  [SST_STAGE_GEOMETRY] = { GL_MAX_GEOMETRY_SHADER_STORAGE_BLOCKS, GL_GEOMETRY_SHADER_BIT,
-                           GL_REFERENCED_BY_GEOMETRY_SHADER },
-  [SST_STAGE_FRAGMENT] = { GL_MAX_FRAGMENT_SHADER_STORAGE_BLOCKS, GL_FRAGMENT_SHADER_BIT,
-                           GL_REFERENCED_BY_FRAGMENT_SHADER },
-  [SST_STAGE_COMPUTE] = { GL_MAX_COMPUTE_SHADER_STORAGE_BLOCKS, GL_COMPUTE_SHADER_BIT,
-                          GL_REFERENCED_BY_COMPUTE_SHADER },
+  [SST_STAGE_VERTEX] = { GL_MAX_VERTEX_SHADER_STORAGE_BLOCKS, GL_VERTEX_SHADER_BIT },
+  [SST_STAGE_TESS_CONTROL] = { GL_MAX_TESS_CONTROL_SHADER_STORAGE_BLOCKS, GL_TESS_CONTROL_SHADER_BIT },
+  [SST_STAGE_TESS_EVAL] = { GL_MAX_TESS_EVALUATION_SHADER_STORAGE_BLOCKS, GL_TESS_EVALUATION_SHADER_BIT },
+  [SST_STAGE_GEOMETRY] = { GL_MAX_GEOMETRY_SHADER_STORAGE_BLOCKS, GL_GEOMETRY_SHADER_BIT },
+  [SST_STAGE_FRAGMENT] = { GL_MAX_FRAGMENT_SHADER_STORAGE_BLOCKS, GL_FRAGMENT_SHADER_BIT },
+  [SST_STAGE_COMPUTE] = { GL_MAX_COMPUTE_SHADER_STORAGE_BLOCKS, GL_COMPUTE_SHADER_BIT },
 };
 
 guint32
@@ -81,20 +74,27 @@ sst_tracer_fetches (SstTracer *self, const SstAction *action)
                                   "#\\s*extension\\s+GL_\\w+_shader_framebuffer_fetch");
 }
 
+static gboolean
+compiles (SstStage stage, const char *text, gpointer data)
+{
+  guint shader = glCreateShader (sst_stage_get_gl_type (stage));
+  int compiled = FALSE;
+
+  glShaderSource (shader, 1, &text, NULL);
+  glCompileShader (shader);
+  glGetShaderiv (shader, GL_COMPILE_STATUS, &compiled);
+  glDeleteShader (shader);
+  return compiled;
+}
+
 /* No query lists the macros that a driver predefines, but a shader can fail to compile because of one. */
 static gboolean
 condition_holds (SstStage stage, const char *version_line, const char *condition)
 {
   g_autofree char *text =
       g_strdup_printf ("%s#if !(%s)\n#error\n#endif\nvoid main () {}\n", version_line, condition);
-  guint shader = glCreateShader (sst_stage_get_gl_type (stage));
-  int compiled = FALSE;
 
-  glShaderSource (shader, 1, (const char *const *) &text, NULL);
-  glCompileShader (shader);
-  glGetShaderiv (shader, GL_COMPILE_STATUS, &compiled);
-  glDeleteShader (shader);
-  return compiled;
+  return compiles (stage, text, NULL);
 }
 
 /* Returns NULL if the macro is not defined. */
@@ -139,7 +139,9 @@ SstCode *
 sst_tracer_get_code (SstTracer *self, const SstAction *action, SstStage stage, GError **error)
 {
   g_autofree char *key = g_strdup_printf ("%u %u", get_program (self, action, stage), stage);
-  SstCompiler compiler = { .es = self->features->api == SST_API_ES, .get_macro = get_macro, .data = self };
+  SstCompiler compiler = {
+    .es = self->features->api == SST_API_ES, .get_macro = get_macro, .compiles = compiles, .data = self
+  };
   SstCode *code = g_hash_table_lookup (self->codes, key);
   g_autoptr (GPtrArray) shaders = NULL;
   g_autofree SstSource *sources = NULL;
@@ -153,7 +155,8 @@ sst_tracer_get_code (SstTracer *self, const SstAction *action, SstStage stage, G
       const SstShader *shader = shaders->pdata[i];
 
       sources[i] = (SstSource){ sst_frame_get_string (self->frame, shader->id),
-                                sst_frame_get_string (self->frame, shader->text) };
+                                sst_frame_get_string (self->frame, shader->text),
+                                sst_frame_get_string (self->frame, shader->includes) };
     }
   if ((code = sst_code_new (stage, sources, shaders->len, &compiler, error)) != NULL)
     g_hash_table_insert (self->codes, g_steal_pointer (&key), code);
@@ -352,6 +355,7 @@ sst_subject_free (SstSubject *self)
 {
   g_clear_pointer (&self->link, sst_link_free);
   g_clear_pointer (&self->plan, sst_plan_free);
+  g_clear_pointer (&self->uncaptured, g_ptr_array_unref);
   g_free (self);
 }
 
@@ -379,6 +383,7 @@ sst_tracer_get_subject (SstTracer *self, const SstAction *action, SstStage stage
       sst_subject_free (subject);
       return NULL;
     }
+  sst_tracer_find_uncaptured (self, action, subject);
   g_hash_table_insert (self->subjects, g_steal_pointer (&key), subject);
   return subject;
 }
@@ -449,68 +454,4 @@ sst_tracer_probe (SstTracer *self, const SstDraw *draw, GError **error)
   sst_replay_rewind (self->replay, NULL);
   sst_gl_drop_errors ();
   return done;
-}
-
-static gboolean
-was_active (SstTracer *self, const SstSubject *subject, const char *name)
-{
-  guint n_variables;
-  const SstVariable *variables =
-      sst_frame_get_array (self->frame, sst_frame_get_resource (self->frame, subject->program)->variables,
-                           sizeof *variables, &n_variables);
-
-  for (guint i = 0; i < n_variables; i++)
-    {
-      const char *known = sst_frame_get_string (self->frame, variables[i].name);
-
-      if (g_str_has_prefix (name, known) &&
-          (name[strlen (known)] == '\0' || strcmp (name + strlen (known), "[0]") == 0))
-        return TRUE;
-    }
-  return FALSE;
-}
-
-/* A plain uniform that was not active could not be set either, so it has its true value. */
-static gboolean
-needs_captured_data (const SstSubject *subject, guint interface, guint index)
-{
-  guint program = sst_link_get_name (subject->link);
-  const SstUniformType *type;
-  int value = 0;
-
-  glGetProgramResourceiv (program, interface, index, 1, &stages[subject->stage].referenced, 1, NULL, &value);
-  if (!value || interface != GL_UNIFORM)
-    return value && (interface != GL_PROGRAM_INPUT || subject->stage == SST_STAGE_VERTEX);
-  glGetProgramResourceiv (program, interface, index, 1, &(guint){ GL_TYPE }, 1, NULL, &value);
-  return (type = sst_uniform_type_find (value)) != NULL && type->target != 0;
-}
-
-void
-sst_tracer_note_revived (SstTracer *self, const SstSubject *subject, GPtrArray *notes)
-{
-  static const guint interfaces[] = { GL_PROGRAM_INPUT, GL_UNIFORM, GL_UNIFORM_BLOCK,
-                                      GL_SHADER_STORAGE_BLOCK };
-  guint program = sst_link_get_name (subject->link);
-
-  for (const guint *interface = interfaces; interface < interfaces + G_N_ELEMENTS (interfaces); interface++)
-    {
-      int n_resources = 0;
-
-      glGetProgramInterfaceiv (program, *interface, GL_ACTIVE_RESOURCES, &n_resources);
-      for (int i = 0; i < n_resources; i++)
-        {
-          g_autofree char *name = NULL;
-          char linked_name[1024] = "";
-
-          glGetProgramResourceName (program, *interface, i, sizeof linked_name, NULL, linked_name);
-          name = sst_code_restore_name (linked_name);
-          if (!g_str_has_prefix (name, "gl_") && strcmp (linked_name, SST_TRACE_BLOCK) != 0 &&
-              needs_captured_data (subject, *interface, i) && !was_active (self, subject, name))
-            g_ptr_array_add (
-                notes,
-                g_strdup_printf (_("“%s” affects no result, so the driver dropped it and its data was not "
-                                                       "captured. Values that come from it are not the program’s."),
-                                    name));
-        }
-    }
 }

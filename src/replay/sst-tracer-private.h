@@ -34,6 +34,7 @@ typedef struct
   SstPlanOptions options;
   SstPlan *plan;
   SstLink *link;
+  GPtrArray *uncaptured; /* The names of what it reads and the frame lacks. */
 } SstSubject;
 
 void sst_subject_free (SstSubject *self);
@@ -65,8 +66,9 @@ SstLink *sst_tracer_get_feedback_link (SstTracer *self,
 gboolean sst_tracer_bind (SstTracer *self, SstLink *link, SstStage last, GError **error);
 /* Makes the current action's call, under state that keeps it from its targets, and undoes its stores. */
 gboolean sst_tracer_probe (SstTracer *self, const SstDraw *draw, GError **error);
-/* Notes what the shader reads that the frame lacks, because the driver had optimised it away. */
-void sst_tracer_note_revived (SstTracer *self, const SstSubject *subject, GPtrArray *notes);
+/* sst-trace-uncaptured.c: recording can bring to life what the driver had dropped from the program's link. */
+void sst_tracer_find_uncaptured (SstTracer *self, const SstAction *action, SstSubject *subject);
+void sst_subject_note_uncaptured (const SstSubject *self, GPtrArray *notes);
 /* A word of an action's plain state. */
 guint32 sst_tracer_get_state (SstTracer *self, const SstAction *action, SstGroup group, guint name);
 

@@ -125,7 +125,7 @@ sst_tracer_trace_by (
   if (subject == NULL || (trace = tracers[place.stage](self, subject, &place, error)) == NULL)
     return NULL;
   describe (sst_trace_get_info (trace), &place);
-  sst_tracer_note_revived (self, subject, sst_trace_get_info (trace)->notes);
+  sst_subject_note_uncaptured (subject, sst_trace_get_info (trace)->notes);
   if (found != NULL)
     *found = place;
   return trace;

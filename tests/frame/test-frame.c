@@ -24,7 +24,7 @@ make_frame (void)
   static const guint8 pixels[] = { 1, 2, 3, 4, 5, 6, 7, 8 };
   const SstShape shape = { GL_TEXTURE_2D, .levels = { { GL_RGBA8, 1, 2, 1 } } };
   SstFrame *frame = sst_frame_new (7);
-  guint32 shader = sst_frame_add_shader (frame, SST_STAGE_FRAGMENT, TEXT);
+  guint32 shader = sst_frame_add_shader (frame, SST_STAGE_FRAGMENT, TEXT, "");
   SstResource texture = { SST_RESOURCE_TEXTURE, .shape = sst_frame_add_data (frame, &shape, sizeof shape) };
   SstResource program = { SST_RESOURCE_PROGRAM,
                           .shaders = sst_frame_add_data (frame, &shader, sizeof shader) };
@@ -78,9 +78,9 @@ test_equal_contents_are_shared (void)
   g_assert_cmpuint (sst_frame_add_data (frame, "abc", 3), ==, 1);
   g_assert_cmpuint (sst_frame_add_data (frame, "abd", 3), ==, 2);
   g_assert_cmpuint (sst_frame_add_data (frame, "abc", 3), ==, 1);
-  g_assert_cmpuint (sst_frame_add_shader (frame, SST_STAGE_VERTEX, TEXT), ==, 0);
-  g_assert_cmpuint (sst_frame_add_shader (frame, SST_STAGE_FRAGMENT, TEXT), ==, 1);
-  g_assert_cmpuint (sst_frame_add_shader (frame, SST_STAGE_VERTEX, TEXT), ==, 0);
+  g_assert_cmpuint (sst_frame_add_shader (frame, SST_STAGE_VERTEX, TEXT, ""), ==, 0);
+  g_assert_cmpuint (sst_frame_add_shader (frame, SST_STAGE_FRAGMENT, TEXT, ""), ==, 1);
+  g_assert_cmpuint (sst_frame_add_shader (frame, SST_STAGE_VERTEX, TEXT, ""), ==, 0);
   g_assert_cmpuint (g_array_index (frame->shaders, SstShader, 0).id, !=,
                     g_array_index (frame->shaders, SstShader, 1).id);
 }

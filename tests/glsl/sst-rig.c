@@ -147,24 +147,37 @@ compile (SstStage stage, const char *text, GError **error)
 }
 
 static gboolean
+compiles (SstStage stage, const char *text, gpointer data)
+{
+  GLuint shader = compile (stage, text, NULL);
+
+  glDeleteShader (shader);
+  return shader != 0;
+}
+
+static gboolean
 get_macro (SstStage stage, const char *version_line, const char *name, int *value, gpointer data)
 {
   g_autofree char *text =
       g_strdup_printf ("%s#ifndef %s\n#error\n#endif\nvoid main () {}\n", version_line, name);
-  GLuint shader = compile (stage, text, NULL);
 
-  glDeleteShader (shader);
   *value = 1;
-  return shader != 0;
+  return compiles (stage, text, data);
+}
+
+SstCompiler
+sst_rig_get_compiler (gboolean es)
+{
+  return (SstCompiler){ es, get_macro, compiles };
 }
 
 SstCode *
 sst_rig_parse (const SstRigProgram *program, SstStage stage, GError **error)
 {
+  SstCompiler compiler = sst_rig_get_compiler (program->es);
   GArray *sources = program->sources[stage];
 
-  return sst_code_new (stage, (SstSource *) sources->data, sources->len,
-                       &(SstCompiler){ program->es, get_macro }, error);
+  return sst_code_new (stage, (SstSource *) sources->data, sources->len, &compiler, error);
 }
 
 static gboolean

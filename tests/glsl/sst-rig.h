@@ -22,6 +22,8 @@ typedef struct
 
 /* Makes a context current, or gives FALSE. */
 gboolean sst_rig_start (gboolean es);
+/* It asks the current context. */
+SstCompiler sst_rig_get_compiler (gboolean es);
 
 SstRigProgram *sst_rig_program_new (const char *text);
 void sst_rig_program_free (SstRigProgram *program);

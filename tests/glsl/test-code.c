@@ -10,20 +10,14 @@ get_macro (SstStage stage, const char *version_line, const char *name, int *valu
   return g_str_equal (name, "GL_ARB_seven");
 }
 
-static const char *
-get_include (const char *path, gpointer data)
-{
-  if (g_str_equal (path, "/lib/outer.glsl"))
-    return "#include \"inner.glsl\"\n";
-  if (g_str_equal (path, "/lib/inner.glsl"))
-    return "\n#define DEEP __LINE__\nconst int inner = DEEP;";
-  return g_str_equal (path, "/self") ? "#include \"/self\"\n" : NULL;
-}
+static const char includes[] = "/lib/outer.glsl\t#include \\\"inner.glsl\\\"\\n\n"
+                               "/lib/inner.glsl\t\\n#define DEEP __LINE__\\nconst int inner = DEEP;\n"
+                               "/self\t#include \\\"/self\\\"\\n\n";
 
 static SstCode *
 parse (SstStage stage, const char *text, GError **error)
 {
-  return sst_code_new (stage, &(SstSource){ "id", text }, 1, &(SstCompiler){ FALSE, get_macro, get_include },
+  return sst_code_new (stage, &(SstSource){ "id", text, includes }, 1, &(SstCompiler){ FALSE, get_macro },
                        error);
 }
 

@@ -1,4 +1,19 @@
-examine_exe = executable('examine', 'examine.c',
-  objects: cli_exe.extract_objects('sst-json.c', 'sst-text.c'),
-  dependencies: debugger_dep,
-)
+json_objects = cli_exe.extract_objects('sst-json.c')
+piglit_helpers = [
+  executable('examine', 'examine.c', objects: json_objects, dependencies: debugger_dep),
+  executable('parse', 'parse.c',
+    objects: json_objects,
+    link_with: glsl_rig_lib,
+    dependencies: [glsl_dep, dependency('epoxy')],
+  ),
+]
+
+foreach name, options : {'trace': ['--sample', '12'], 'parse': ['--parse', '--sample', '150']}
+  test('piglit-' + name,
+    find_program('python3'),
+    args: ['-B', files('run.py'), meson.project_build_root(), options],
+    depends: [piglit_helpers, cli_exe, worker_exe, hook_targets],
+    protocol: 'tap',
+    suite: 'piglit',
+  )
+endforeach

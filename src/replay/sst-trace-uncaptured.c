@@ -1,0 +1,124 @@
+/* An attribute, sampler or block that affects no result is dropped at the link, so capture never saw its
+ * data. Recording dead code makes it active again, and what the shader then reads is not the program's. */
+
+#include "config.h"
+
+#include "replay/sst-tracer-private.h"
+
+#include <glib/gi18n-lib.h>
+#include <string.h>
+
+#include "gl/sst-uniforms.h"
+
+/* Whether any element of it was. */
+static gboolean
+was_active (SstTracer *self, const SstSubject *subject, const char *name)
+{
+  guint n_variables;
+  const SstVariable *variables =
+      sst_frame_get_array (self->frame, sst_frame_get_resource (self->frame, subject->program)->variables,
+                           sizeof *variables, &n_variables);
+
+  for (guint i = 0; i < n_variables; i++)
+    {
+      const char *known = sst_frame_get_string (self->frame, variables[i].name);
+
+      if (g_str_has_prefix (known, name) && strchr ("[", known[strlen (name)]) != NULL)
+        return TRUE;
+    }
+  return FALSE;
+}
+
+/* A plain uniform that was not active could not be set either, so it has its true value. The inputs of a
+ * separable program's first stage come from another program. */
+static gboolean
+needs_captured_data (guint program, guint interface, guint index)
+{
+  guint property = interface == GL_UNIFORM ? GL_TYPE : GL_REFERENCED_BY_VERTEX_SHADER;
+  const SstUniformType *type;
+  int value = 0;
+
+  if (interface != GL_UNIFORM && interface != GL_PROGRAM_INPUT)
+    return TRUE;
+  glGetProgramResourceiv (program, interface, index, 1, &property, 1, NULL, &value);
+  if (interface == GL_PROGRAM_INPUT)
+    return value;
+  return (type = sst_uniform_type_find (value)) != NULL && type->target != 0;
+}
+
+static void
+list_uncaptured (SstTracer *self, SstSubject *subject, guint interface)
+{
+  guint program = sst_link_get_name (subject->link);
+  int n_resources = 0;
+
+  glGetProgramInterfaceiv (program, interface, GL_ACTIVE_RESOURCES, &n_resources);
+  for (int i = 0; i < n_resources; i++)
+    {
+      g_autofree char *name = NULL;
+      char linked_name[1024] = "";
+
+      glGetProgramResourceName (program, interface, i, sizeof linked_name, NULL, linked_name);
+      name = sst_code_restore_name (linked_name);
+      if (strchr (name, '.') == NULL)
+        name[strcspn (name, "[")] = '\0';
+      else if (g_str_has_suffix (name, "[0]"))
+        name[strlen (name) - strlen ("[0]")] = '\0';
+      if (!g_str_has_prefix (name, "gl_") && strcmp (linked_name, SST_TRACE_BLOCK) != 0 &&
+          needs_captured_data (program, interface, i) && !was_active (self, subject, name) &&
+          !g_ptr_array_find_with_equal_func (subject->uncaptured, name, g_str_equal, NULL))
+        g_ptr_array_add (subject->uncaptured, g_steal_pointer (&name));
+    }
+}
+
+static void
+mark (SstSubject *subject, SstPlan *plan, SstPlan *before)
+{
+  for (guint i = 0; i < subject->uncaptured->len; i++)
+    {
+      const char *name = subject->uncaptured->pdata[i];
+      g_autofree char *variable = g_strndup (name, strcspn (name, ".["));
+
+      sst_plan_mark_uncaptured (plan, variable);
+    }
+  if (before != NULL)
+    sst_plan_inherit_uncaptured (plan, before);
+}
+
+void
+sst_tracer_find_uncaptured (SstTracer *self, const SstAction *action, SstSubject *subject)
+{
+  static const guint interfaces[] = { GL_PROGRAM_INPUT, GL_UNIFORM, GL_UNIFORM_BLOCK,
+                                      GL_SHADER_STORAGE_BLOCK };
+  g_autoptr (SstPlan) before = NULL;
+
+  subject->uncaptured = g_ptr_array_new_with_free_func (g_free);
+  for (guint i = 0; i < G_N_ELEMENTS (interfaces); i++)
+    list_uncaptured (self, subject, interfaces[i]);
+  if (subject->uncaptured->len == 0)
+    return;
+
+  for (SstStage stage = 0; stage < subject->stage; stage++)
+    {
+      SstCode *code =
+          sst_tracer_has_stage (self, action, stage) ? sst_tracer_get_code (self, action, stage, NULL) : NULL;
+      SstPlan *plan =
+          code != NULL ? sst_plan_new (code, &(SstPlanOptions){ .patch_vertices = 1 }, NULL) : NULL;
+
+      if (plan == NULL)
+        continue;
+      mark (subject, plan, before);
+      g_clear_pointer (&before, sst_plan_free);
+      before = plan;
+    }
+  mark (subject, subject->plan, before);
+}
+
+void
+sst_subject_note_uncaptured (const SstSubject *self, GPtrArray *notes)
+{
+  for (guint i = 0; i < self->uncaptured->len; i++)
+    g_ptr_array_add (notes,
+                     g_strdup_printf (_("“%s” affects no result, so the driver dropped it and its data was not captured. What comes from it has no value here."),
+                                         (char *) self->uncaptured->pdata[i]));
+}
