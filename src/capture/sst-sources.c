@@ -69,10 +69,15 @@ sst_on_shader_source (SstInvocation *self)
 static char *
 find_includes (SstInvocation *self, const char *text)
 {
-  if (text == NULL || strstr (text, "shading_language_include") == NULL ||
-      !sst_has (self, 0, 0, "ARB_shading_language_include"))
+  char *includes = NULL;
+
+  if (text == NULL || strstr (text, "shading_language_include") == NULL)
     return NULL;
-  return sst_read_named_strings (self, text);
+  sst_private_begin (self->context);
+  if (sst_has (self, 0, 0, "ARB_shading_language_include"))
+    includes = sst_read_named_strings (self, text);
+  sst_private_end (self->context);
+  return includes;
 }
 
 void
