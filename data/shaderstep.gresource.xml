@@ -16,6 +16,7 @@
     <file>ui/sst-output-panel.ui</file>
     <file>ui/sst-problems-panel.ui</file>
     <file>ui/sst-readout.ui</file>
+    <file>ui/sst-invocation-panel.ui</file>
     <file>ui/sst-source-panel.ui</file>
     <file>ui/sst-stack-panel.ui</file>
     <file>ui/sst-state-line.ui</file>

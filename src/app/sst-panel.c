@@ -123,6 +123,18 @@ sst_request_is_superseded (GAsyncResult *result)
 }
 
 void
+sst_panel_add_shortcut (gpointer self, const char *trigger, const char *action)
+{
+  GtkEventController *controller = gtk_shortcut_controller_new ();
+
+  gtk_shortcut_controller_set_scope (GTK_SHORTCUT_CONTROLLER (controller), GTK_SHORTCUT_SCOPE_GLOBAL);
+  gtk_shortcut_controller_add_shortcut (
+      GTK_SHORTCUT_CONTROLLER (controller),
+      gtk_shortcut_new (gtk_shortcut_trigger_parse_string (trigger), gtk_named_action_new (action)));
+  gtk_widget_add_controller (self, controller);
+}
+
+void
 sst_widget_set_css_class (gpointer widget, const char *name, gboolean wanted)
 {
   if (wanted)

@@ -35,6 +35,9 @@ GCancellable *sst_renew_cancellable (GCancellable **slot);
 /* Whether that has happened to a request, unlike one that the user has interrupted. */
 gboolean sst_request_is_superseded (GAsyncResult *result);
 
+/* A key for one of the panel's own actions, which works in the whole window while the panel is on show. */
+void sst_panel_add_shortcut (gpointer self, const char *trigger, const char *action);
+
 void sst_widget_set_css_class (gpointer widget, const char *name, gboolean wanted);
 
 G_END_DECLS

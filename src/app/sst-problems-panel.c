@@ -6,11 +6,12 @@
 #include "app/sst-wording.h"
 #include "debugger/sst-describe.h"
 
-/* Where a row leads: to a diagnostic, or to an action. */
+/* Where a row leads: to a diagnostic, an action or a step. */
 typedef struct
 {
   const SstDiagnostic *diagnostic;
   int action;
+  const SstHazard *hazard;
 } Destination;
 
 struct _SstProblemsPanel
@@ -38,11 +39,21 @@ static void
 add_trace (SstProblemsPanel *self, const SstScene *scene)
 {
   GPtrArray *notes = scene->trace->notes;
+  guint n_hazards;
+  const SstHazard *hazards = sst_trace_get_hazards (sst_cursor_get_trace (scene->cursor), &n_hazards);
 
   if (sst_scene_is_doubtful (scene))
     add (self, sst_describe_match (scene->trace), NULL, SST_WHOLE_FRAME);
   for (guint i = 0; notes != NULL && i < notes->len; i++)
     add (self, g_strdup (notes->pdata[i]), NULL, SST_WHOLE_FRAME);
+  for (guint i = 0; i < n_hazards; i++)
+    {
+      g_autofree char *text = sst_describe_hazard (&hazards[i]);
+
+      add (self, g_strdup_printf (_("Undefined on line %u: %s"), hazards[i].line, text), NULL,
+                                  SST_WHOLE_FRAME);
+      g_array_index (self->destinations, Destination, self->destinations->len - 1).hazard = &hazards[i];
+    }
 }
 
 static void
@@ -85,7 +96,9 @@ on_activate (SstProblemsPanel *self, guint position)
 {
   Destination destination = g_array_index (self->destinations, Destination, position);
 
-  if (destination.diagnostic != NULL)
+  if (destination.hazard != NULL)
+    sst_cursor_seek (sst_panel_get_scene (self)->cursor, destination.hazard->step);
+  else if (destination.diagnostic != NULL)
     sst_workspace_reveal (sst_panel_get_workspace (self), destination.diagnostic);
   else if (destination.action != SST_WHOLE_FRAME)
     sst_workspace_select (sst_panel_get_workspace (self), destination.action);

@@ -3,6 +3,7 @@
 #include <glib/gi18n-lib.h>
 
 #include "app/sst-panels.h"
+#include "app/sst-remarks.h"
 #include "app/sst-wording.h"
 #include "debugger/sst-describe.h"
 #include "editor/sst-source-view.h"
@@ -15,6 +16,7 @@ struct _SstSourcePanel
   GtkStack *pages;
   GtkNotebook *tabs;
   AdwStatusPage *status;
+  SstRemarks *remarks;
   GPtrArray *views; /* SstSourceView, borrowed. */
   SstStage stage;   /* Of the tab last in front, to bring forward among the next draw's. */
 };
@@ -62,9 +64,8 @@ append_notes (GArray *notes, const SstScene *scene, const SstLineValues *line)
 }
 
 static void
-list_notes (SstSourceView *view, guint first, guint last, GArray *notes, gpointer data)
+list_values (SstSourcePanel *self, SstSourceView *view, guint first, guint last, GArray *notes)
 {
-  SstSourcePanel *self = data;
   const SstScene *scene = sst_panel_get_scene (self);
   g_autoptr (GArray) lines = NULL;
   guint index;
@@ -75,6 +76,15 @@ list_notes (SstSourceView *view, guint first, guint last, GArray *notes, gpointe
   lines = sst_cursor_dup_line_values (scene->cursor, get_shader_id (scene, index), first, last);
   for (guint i = 0; i < lines->len; i++)
     append_notes (notes, scene, &g_array_index (lines, SstLineValues, i));
+}
+
+static void
+list_notes (SstSourceView *view, guint first, guint last, GArray *notes, gpointer data)
+{
+  SstSourcePanel *self = data;
+
+  list_values (self, view, first, last, notes);
+  sst_remarks_add_notes (self->remarks, view, first, last, notes);
 }
 
 static GtkWidget *
@@ -197,6 +207,7 @@ sst_source_panel_update (SstPanel *panel, const SstScene *scene, SstChanges chan
         sst_source_view_add_diagnostic (self->views->pdata[diagnostic->shader], diagnostic);
       }
 
+  sst_remarks_update (self->remarks, changes);
   choose_page (self, scene);
   if (changes & (SST_CHANGE_STEP | SST_CHANGE_SELECTION | SST_CHANGE_SHADERS))
     show_step (self, scene);
@@ -232,6 +243,7 @@ static void
 sst_source_panel_init (SstSourcePanel *self)
 {
   self->views = g_ptr_array_new ();
+  self->remarks = sst_remarks_new (SST_PANEL (self), self->views);
   self->stage = SST_STAGE_FRAGMENT;
   gtk_widget_init_template (GTK_WIDGET (self));
 }

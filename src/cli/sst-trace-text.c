@@ -7,6 +7,7 @@
 #include "cli/sst-text.h"
 #include "cli/sst-trace-report.h"
 #include "debugger/sst-describe.h"
+#include "debugger/sst-outline-request.h"
 
 /* In characters: where the values start, and how much of a long line is shown. */
 #define VALUE_COLUMN 72
@@ -16,7 +17,7 @@ typedef struct
 {
   const SstFrame *frame;
   GHashTable *lines;    /* From a shader's id to a GPtrArray. */
-  GHashTable *excerpts; /* From "id:line:column" to text, since a loop shows the same places again. */
+  GHashTable *excerpts; /* From a place to text, since a loop shows the same places again. */
 } Sources;
 
 static const char *
@@ -55,12 +56,17 @@ cut_excerpt (const char *line, guint column)
 static const char *
 get_excerpt (Sources *sources, const SstStep *step)
 {
-  g_autofree char *place = g_strdup_printf ("%s:%u:%u", step->shader, step->line, step->column);
+  g_autofree char *place =
+      g_strdup_printf ("%s:%u:%u %s:%u", step->shader, step->line, step->column,
+                       step->origin_file != NULL ? step->origin_file : "", step->origin_line);
   char *excerpt = g_hash_table_lookup (sources->excerpts, place);
 
   if (excerpt == NULL)
     {
-      excerpt = cut_excerpt (get_line (sources, step), step->column);
+      g_autofree char *included = sst_describe_included_line (sources->frame, step);
+
+      excerpt =
+          included != NULL ? cut_excerpt (included, 1) : cut_excerpt (get_line (sources, step), step->column);
       g_hash_table_insert (sources->excerpts, g_steal_pointer (&place), excerpt);
     }
   return excerpt;

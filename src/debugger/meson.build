@@ -12,6 +12,7 @@ debugger_sources = files(
   'sst-draw-tree.c',
   'sst-geometry.c',
   'sst-history-request.c',
+  'sst-outline-request.c',
   'sst-inspector.c',
   'sst-launch.c',
   'sst-lazy-list.c',

@@ -13,10 +13,14 @@ static const struct
   SstScope scope;
   const char *name;
 } headings[] = {
-  { SST_SCOPE_LOCALS, N_("Locals") },     { SST_SCOPE_INPUTS, N_("Inputs") },
-  { SST_SCOPE_UNIFORMS, N_("Uniforms") }, { SST_SCOPE_OUTPUTS, N_("Outputs") },
-  { SST_SCOPE_GLOBALS, N_("Globals") },
-};
+  { SST_SCOPE_LOCALS, N_("Locals") },
+    { SST_SCOPE_INPUTS, N_("Inputs") },
+      { SST_SCOPE_UNIFORMS, N_("Uniforms") },
+        { SST_SCOPE_OUTPUTS, N_("Outputs") },
+          { SST_SCOPE_GLOBALS, N_("Globals") },
+            { SST_SCOPE_SHARED, N_("Shared Memory") },
+              { SST_SCOPE_EMITTED, N_("Emitted Vertices") },
+            };
 
 struct _SstCursor
 {

@@ -67,8 +67,9 @@ void sst_cursor_set_frame (SstCursor *self, guint frame);
 /* The step that the selected frame stands at; at the end, the last one. FALSE if the trace has no steps. */
 gboolean sst_cursor_get_step (SstCursor *self, SstStep *step);
 
-/* The roots of the variables tree: one SstVariableItem for each of locals, inputs, uniforms, outputs and
- * globals, always. Items are updated in place as the cursor moves, so expanded rows stay so. */
+/* The roots of the variables tree: one SstVariableItem for each of locals, inputs, uniforms, outputs,
+ * globals, shared memory and emitted vertices, always. Items are updated in place as the cursor moves, so
+ * expanded rows stay so. */
 GListModel *sst_cursor_get_variables (SstCursor *self);
 
 /* The latest values of those lines of one shader, from `first_line` to `last_line`, that have stored anything

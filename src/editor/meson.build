@@ -6,6 +6,7 @@ editor_deps = [
   dependency('gtksourceview-5', version: '>= 5.6'),
 ]
 editor_lib = static_library('sst-editor',
+  'sst-folding.c',
   'sst-line-note.c',
   'sst-source-view.c',
   'sst-swatch.c',

@@ -28,7 +28,9 @@ sst_line_notes_new (void)
 static PangoLayout *
 lay_out (const SstLineNote *self, GtkWidget *view)
 {
-  g_autofree char *text = g_strconcat (self->name, " = ", self->text, self->doubtful ? " ?" : "", NULL);
+  g_autofree char *text = self->name == NULL
+                              ? g_strdup (self->text)
+                              : g_strconcat (self->name, " = ", self->text, self->doubtful ? " ?" : "", NULL);
   g_autoptr (PangoAttrList) attributes = pango_attr_list_new ();
   PangoLayout *layout = gtk_widget_create_pango_layout (view, text);
   const PangoFontDescription *font =
@@ -79,7 +81,7 @@ sst_line_note_draw (const SstLineNote *self,
                     const graphene_rect_t *room)
 {
   g_autoptr (PangoLayout) layout = lay_out (self, view);
-  const char *ink_name = self->doubtful                 ? "warning_color"
+  const char *ink_name = self->doubtful || self->warns  ? "warning_color"
                          : self->age == SST_NOTE_LATEST ? "accent_color"
                                                         : "view_fg_color";
   GdkRGBA ink = theme_color (view, ink_name);

@@ -17,7 +17,8 @@ typedef struct
   guint line;
   SstNoteAge age;
   gboolean doubtful; /* Nothing vouches for the value. */
-  char *name, *text;
+  gboolean warns;
+  char *name, *text; /* Without a name it is a remark, and no value. */
   char *tooltip;
   gboolean has_color;
   GdkRGBA color;

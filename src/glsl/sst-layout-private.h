@@ -19,8 +19,8 @@ G_BEGIN_DECLS
 /* Of one expression. */
 #define SST_MAX_CHECKS 8192
 
-/* Buffer and shared variables, which no scope lists. */
-#define SST_SCOPE_MEMORY (SST_SCOPE_LOCALS + 1)
+/* Buffer variables, which no scope lists. */
+#define SST_SCOPE_MEMORY (SST_SCOPE_EMITTED + 1)
 
 typedef enum
 {
@@ -102,9 +102,10 @@ typedef enum
   SST_EVENT_STEP, /* For these three, the subject is a site. */
   SST_EVENT_ENTER,
   SST_EVENT_ENTER_MAIN,
-  SST_EVENT_WRITE, /* For these four, a variable. Writes before the first step are inputs and uniforms. */
+  SST_EVENT_WRITE, /* For these five, a variable. Writes before the first step are inputs and uniforms. */
   SST_EVENT_ASIDE, /* These two record a value that nothing stores. A watch's is followed by an aside. */
   SST_EVENT_WATCH,
+  SST_EVENT_LOOK, /* Like a write, but of a shared variable as a barrier leaves it. */
   SST_EVENT_DECLARE,
   /* The parts of these two are checks. A check is of the next write's value, or else of the subject's: what a
    * function returns. Arguments come just after their step, and the subject is the parameter. */
@@ -139,7 +140,8 @@ typedef struct
   SstPool *pool;
   GPtrArray *strings; /* The first is the id of the object that holds main (). */
   GArray *tables[SST_N_TABLES];
-  GPtrArray *types; /* One for each row, after sst_layout_finish (). */
+  GPtrArray *types;      /* One for each row, after sst_layout_finish (). */
+  const SstType *vertex; /* Likewise: a struct of the outputs, or NULL if that is too large. */
 } SstLayout;
 
 #define SST_ROW(layout, table, Type, index)                                                                  \

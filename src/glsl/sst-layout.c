@@ -293,6 +293,22 @@ check_chunk (SstLayout *self, guint index)
   return n_words <= (guint64) row->n_records * SST_RECORD_WORDS;
 }
 
+static const SstType *
+make_vertex (SstLayout *self)
+{
+  g_autoptr (GArray) fields = g_array_new (FALSE, FALSE, sizeof (SstField));
+
+  for (guint i = 0; i < self->tables[SST_TABLE_VARIABLES]->len; i++)
+    {
+      const SstVariableRow *row = SST_ROW (self, VARIABLES, SstVariableRow, i);
+      SstField field = { self->strings->pdata[row->name], self->types->pdata[row->type], row->precision };
+
+      if (row->scope == SST_SCOPE_OUTPUTS)
+        g_array_append_val (fields, field);
+    }
+  return sst_type_new_struct (self->pool, "vertex", "vertex", (SstField *) fields->data, fields->len);
+}
+
 gboolean
 sst_layout_finish (SstLayout *self)
 {
@@ -306,6 +322,7 @@ sst_layout_finish (SstLayout *self)
     for (guint i = 0; checks[table] != NULL && i < self->tables[table]->len; i++)
       if (!checks[table](self, i))
         return FALSE;
+  self->vertex = make_vertex (self);
   return self->strings->len > 0;
 }
 

@@ -17,6 +17,11 @@ G_BEGIN_DECLS
 
 typedef struct _SstDefinition SstDefinition;
 
+typedef struct
+{
+  guint32 first, last;
+} SstLines;
+
 /* A shader object after preprocessing. */
 typedef struct
 {
@@ -27,6 +32,7 @@ typedef struct
   GArray *tokens;                   /* Of SstToken; the last is SST_TOKEN_END. */
   GArray *directives;               /* Of SstDirective, for the driver to see. */
   const SstDefinition *definitions; /* The last one. */
+  GArray *inactive;                 /* Of SstLines that #if left out. */
   gboolean uses_line_bias;
   gboolean over_limit; /* Preprocessing failed for its size or depth. */
 } SstText;

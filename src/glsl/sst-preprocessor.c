@@ -329,6 +329,25 @@ run_directive (SstPreprocessor *self, File *file)
     sst_preprocessor_fail (self, line.name, _("Unexpected “%s”."), line.name->text);
 }
 
+static void
+run_and_note_inactive (SstPreprocessor *self, File *file, guint line)
+{
+  GArray *inactive = self->text->inactive;
+  gboolean was_active = is_active (self), is_included = file->path != NULL;
+  SstLines *open = inactive->len > 0 ? &g_array_index (inactive, SstLines, inactive->len - 1) : NULL;
+
+  run_directive (self, file);
+  if (is_included || was_active == is_active (self))
+    return;
+  if (was_active)
+    g_array_append_vals (inactive,
+                         &(SstLines){ g_array_index (file->tokens, SstToken, file->next - 1).line + 1 }, 1);
+  else if (open != NULL && open->last == 0 && open->first < line)
+    open->last = line - 1;
+  else if (open != NULL && open->last == 0)
+    g_array_set_size (inactive, inactive->len - 1);
+}
+
 SstToken
 sst_preprocessor_read (SstPreprocessor *self)
 {
@@ -343,7 +362,7 @@ sst_preprocessor_read (SstPreprocessor *self)
       if (token.kind == SST_TOKEN_END)
         g_array_set_size (self->files, self->files->len - 1);
       else if (token.starts_line && sst_token_is (&token, "#"))
-        run_directive (self, file);
+        run_and_note_inactive (self, file, token.line);
       else if (is_active (self))
         return place (file, token);
     }
@@ -410,6 +429,7 @@ sst_preprocess (SstPool *pool,
   text->id = sst_pool_intern (pool, source->id);
   text->tokens = g_array_new (FALSE, FALSE, sizeof (SstToken));
   text->directives = g_array_new (FALSE, FALSE, sizeof (SstDirective));
+  text->inactive = g_array_new (FALSE, FALSE, sizeof (SstLines));
   g_array_set_clear_func (files, clear_file);
   g_array_append_val (files, file);
 
@@ -435,4 +455,5 @@ sst_text_clear (SstText *text)
 {
   g_clear_pointer (&text->tokens, g_array_unref);
   g_clear_pointer (&text->directives, g_array_unref);
+  g_clear_pointer (&text->inactive, g_array_unref);
 }

@@ -337,7 +337,9 @@ sst_checker_store (SstChecker *self, const SstEventRow *event, const SstPlace *p
   SstTrace *trace = self->trace;
   guint n_words = event->n_words - place->n_indices;
   gboolean is_kept =
-      place->offset != SST_NONE && sst_layout_get_kept_size (trace->layout, event->subject) > 0;
+      place->offset != SST_NONE &&
+      SST_ROW (trace->layout, VARIABLES, SstVariableRow, event->subject)->scope != SST_SCOPE_SHARED &&
+      sst_layout_get_kept_size (trace->layout, event->subject) > 0;
   guint32 missing = 0;
   SstHazard *hazard;
 

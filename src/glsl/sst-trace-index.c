@@ -59,13 +59,18 @@ add_to_cell (Indexer *self, SstCell key)
   g_array_append_val (cell->writes, self->trace->writes->len);
 }
 
+static const SstStepEntry *
+get_last_step (SstTrace *trace)
+{
+  return trace->steps->len > 0 ? &g_array_index (trace->steps, SstStepEntry, trace->steps->len - 1) : NULL;
+}
+
 /* If the step calls the function twice, nothing tells which argument this is. */
 static void
 check_argument (Indexer *self, guint parameter)
 {
   SstLayout *layout = self->trace->layout;
-  GArray *steps = self->trace->steps;
-  const SstStepEntry *entry = steps->len > 0 ? &g_array_index (steps, SstStepEntry, steps->len - 1) : NULL;
+  const SstStepEntry *entry = get_last_step (self->trace);
   const SstEventRow *end = SST_ROW (layout, EVENTS, SstEventRow, layout->tables[SST_TABLE_EVENTS]->len);
   const SstEventRow *event, *found = NULL;
 
@@ -238,6 +243,7 @@ add_event (Indexer *self, guint number, guint position)
     case SST_EVENT_LEAVE:
       return add_step (self, number);
     case SST_EVENT_WRITE:
+    case SST_EVENT_LOOK:
       add_write (self, number, position);
       return TRUE;
     case SST_EVENT_ASIDE:

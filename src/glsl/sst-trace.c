@@ -8,6 +8,8 @@
 #include "glsl/sst-value-private.h"
 
 #define FORMAT_VERSION 2
+/* No driver lets a shader emit more; it drops the rest. */
+#define MAX_LISTED_EMITS 1024
 #define INFO_FORMAT "(ui(ii)iiii(iii)usas)"
 
 /* A point between steps: just before `step`, which may be one past the last. */
@@ -220,6 +222,18 @@ get_moment (SstTrace *self, guint step)
   return (Moment){ step, step < self->steps->len ? get_entry (self, step)->first_write : self->writes->len };
 }
 
+/* What a barrier shows is filed among the writes, but a barrier writes nothing. */
+static guint
+count_writes (SstTrace *self, guint step)
+{
+  guint first = get_moment (self, step).n_writes, end = get_moment (self, step + 1).n_writes;
+  guint32 event = first < end ? g_array_index (self->writes, SstWriteEntry, first).event : SST_NONE;
+
+  return event != SST_NONE && SST_ROW (self->layout, EVENTS, SstEventRow, event)->kind != SST_EVENT_LOOK
+             ? end - first
+             : 0;
+}
+
 SstStep
 sst_trace_get_step (SstTrace *self, guint step)
 {
@@ -243,7 +257,7 @@ sst_trace_get_step (SstTrace *self, guint step)
     .depth = entry->depth,
     .caller = entry->caller,
     .site = entry->site,
-    .n_writes = get_moment (self, step + 1).n_writes - entry->first_write,
+    .n_writes = count_writes (self, step),
   };
 }
 
@@ -307,14 +321,11 @@ compare_latest (gconstpointer a, gconstpointer b)
   return (int) ((const Latest *) a)->write - (int) ((const Latest *) b)->write;
 }
 
-static SstValue *
-dup_variable (SstTrace *self, guint variable, Moment moment)
+/* Sets the part of `value` that starts at `offset`. */
+static void
+fill_variable (SstTrace *self, guint variable, Moment moment, SstValue *value, guint offset)
 {
-  SstLayout *layout = self->layout;
-  const SstVariableRow *row = SST_ROW (layout, VARIABLES, SstVariableRow, variable);
   const SstHistory *history = &self->histories[variable];
-  SstValue *value = sst_value_new (layout->pool, layout->strings->pdata[row->name],
-                                   layout->types->pdata[row->type], row->precision);
   guint32 declared = find_last_below (history->declarations, moment.step);
   guint first_write = declared != SST_NONE ? get_entry (self, declared)->first_write : 0;
   g_autoptr (GArray) writes = g_array_new (FALSE, FALSE, sizeof (Latest));
@@ -334,9 +345,46 @@ dup_variable (SstTrace *self, guint variable, Moment moment)
       const Latest *latest = &g_array_index (writes, Latest, i);
 
       apply_write (self, &g_array_index (self->writes, SstWriteEntry, latest->write), value,
-                   latest->cell->offset, latest->cell->n_words);
+                   offset + latest->cell->offset, latest->cell->n_words);
     }
+}
+
+static SstValue *
+dup_variable (SstTrace *self, guint variable, Moment moment)
+{
+  SstLayout *layout = self->layout;
+  const SstVariableRow *row = SST_ROW (layout, VARIABLES, SstVariableRow, variable);
+  SstValue *value = sst_value_new (layout->pool, layout->strings->pdata[row->name],
+                                   layout->types->pdata[row->type], row->precision);
+
+  fill_variable (self, variable, moment, value, 0);
   return value;
+}
+
+static GPtrArray *
+dup_emitted (SstTrace *self, Moment moment)
+{
+  GPtrArray *values = g_ptr_array_new_with_free_func ((GDestroyNotify) sst_value_unref);
+  SstLayout *layout = self->layout;
+
+  for (guint i = 0; layout->vertex != NULL && i < MIN (self->emits->len, MAX_LISTED_EMITS); i++)
+    {
+      SstEmit emit = sst_trace_get_emit (self, i);
+      /* Translators: the number of a vertex that a geometry shader emits, and that of its line or triangle
+       * strip. */
+      g_autofree char *name = g_strdup_printf (_("%u of strip %u"), i, emit.strip);
+      SstValue *value = sst_value_new (layout->pool, name, layout->vertex, SST_PRECISION_NONE);
+      guint offset = 0;
+
+      for (guint n = 0; emit.step < moment.step && n < layout->tables[SST_TABLE_VARIABLES]->len; n++)
+        if (SST_ROW (layout, VARIABLES, SstVariableRow, n)->scope == SST_SCOPE_OUTPUTS)
+          {
+            fill_variable (self, n, get_moment (self, emit.step + 1), value, offset);
+            offset += sst_layout_get_kept_size (layout, n);
+          }
+      g_ptr_array_add (values, value);
+    }
+  return values;
 }
 
 static GPtrArray *
@@ -402,6 +450,8 @@ sst_trace_dup_variables (SstTrace *self, guint step, gboolean after, guint frame
   g_return_val_if_fail (step < self->steps->len && frame <= get_entry (self, step)->depth, NULL);
 
   moment = get_moment (self, step + (after || get_entry (self, step)->kind == SST_STEP_ENTER));
+  if (scope == SST_SCOPE_EMITTED)
+    return dup_emitted (self, moment);
   if (scope != SST_SCOPE_LOCALS)
     return dup_globals (self, scope, moment, scope == SST_SCOPE_INPUTS || scope == SST_SCOPE_UNIFORMS);
 

@@ -64,6 +64,9 @@ typedef enum
   SST_SCOPE_OUTPUTS,
   SST_SCOPE_GLOBALS, /* Without buffer and shared variables, which other invocations change unseen. */
   SST_SCOPE_LOCALS,  /* Parameters too. */
+  SST_SCOPE_SHARED,  /* As the last barrier left them, with this invocation's writes since. */
+  SST_SCOPE_EMITTED, /* Each vertex of a geometry shader, as a struct that has no value until it is emitted.
+                      */
 } SstScope;
 
 /* A vertex that a geometry shader emitted. */

@@ -117,7 +117,7 @@ is_fed (const SstVariable *variable)
 {
   guint flags = variable->qualifiers.flags;
 
-  return !variable->is_global || variable->has_late_value ||
+  return !variable->is_global || (flags & SST_QUALIFIER_CONST && variable->initialiser == NULL) ||
          !(flags & (SST_QUALIFIER_CONST | SST_QUALIFIER_MEMORY) || is_system_value (variable) ||
            (variable->is_builtin && flags & SST_QUALIFIER_UNIFORM));
 }

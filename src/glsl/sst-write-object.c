@@ -216,6 +216,7 @@ write_global (SstWriter *self, const SstNode *node)
 static char *
 write_object (SstWriter *self, guint index)
 {
+  gboolean is_compute = self->code->reflection.stage == SST_STAGE_COMPUTE;
   g_autofree char *extensions = NULL;
 
   self->object = &self->code->objects[index];
@@ -225,6 +226,8 @@ write_object (SstWriter *self, guint index)
   sst_write_selection_globals (self);
   if (self->object == self->code->main_object)
     write_prologue_list (self, "void ");
+  for (guint i = 0; i < self->code->n_objects && is_compute; i++)
+    sst_writer_print (self, "void sst_look%u ();\n", i);
 
   sst_write_watch_global (self, NULL);
   for (const SstNode *node = self->object->declarations; node != NULL; node = node->next)
@@ -240,6 +243,12 @@ write_object (SstWriter *self, guint index)
       sst_writer_print (self, "void %s%u () {\n", prologues[i].name, index);
       prologues[i].write (self);
       sst_writer_flush (self);
+      sst_writer_print (self, "}\n");
+    }
+  if (is_compute)
+    {
+      sst_writer_print (self, "void sst_look%u () {\n", index);
+      sst_write_shared_look (self);
       sst_writer_print (self, "}\n");
     }
   return g_string_free (g_steal_pointer (&self->out), FALSE);

@@ -109,7 +109,7 @@ sst_write_selection_globals (SstWriter *self)
                     "%1$sint sst_matches, sst_slots, sst_first, sst_room;\n"
                     "%1$sivec4 sst_data[];\n"
                     "};\n"
-                    "%1$sint sst_at, sst_end, sst_limit, sst_p;\n"
+                    "%1$sint sst_at, sst_end, sst_limit, sst_p, sst_turns;\n"
                     "%1$sivec4 sst_w;\n"
                     "%1$sfloat sst_apart, sst_slope;\n"
                     "bool sst_late, sst_late_call;\n"
@@ -134,7 +134,7 @@ sst_write_selection (SstWriter *self)
   for (guint i = 0; i < 4; i++)
     sst_writer_print (self, "sst_id.%c = int (%s);\n", "xyzw"[i], ids[i] != NULL ? ids[i] : "-1");
   sst_writer_print (self,
-                    "sst_at = sst_end = 0;\n"
+                    "sst_at = sst_end = sst_turns = 0;\n"
                     "sst_apart = 0.0;\n"
                     "if (sst_id * sst_mask == sst_key) {\n"
                     "%1$sint sst_slot = atomicAdd (sst_matches, 1);\n"

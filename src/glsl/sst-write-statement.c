@@ -312,7 +312,12 @@ write_simple (SstWriter *self, const SstNode *node)
 
   record_step (self, node);
   if (node->kind == SST_NODE_EXPRESSION)
-    sst_write_action (self, node->child);
+    {
+      sst_write_action (self, node->child);
+      if (node->child->kind == SST_NODE_CALL && node->child->builtin != NULL &&
+          sst_token_is (node->first, "barrier"))
+        sst_write_after_barrier (self);
+    }
   else if (node->kind == SST_NODE_DECLARATION)
     write_declarators (self, node);
   else if (node->kind == SST_NODE_MESSAGE)

@@ -70,6 +70,7 @@ typedef struct
   guint n_parts;
   SstPartRow *parts;
   const char **indices; /* For each part that is SST_PART_INDEXED. */
+  gboolean is_look;     /* It is only read. */
 } SstTarget;
 
 /* sst-writer.c: the layout's rows, and the code that stores words. */
@@ -146,6 +147,12 @@ void sst_write_message (SstWriter *self, const SstNode *node);
 void sst_write_watch_global (SstWriter *self, const SstNode *node);
 /* Records the watch, as it is meant just before or after the site's step. */
 void sst_write_watch (SstWriter *self, guint site, gboolean after);
+
+/* sst-write-shared.c */
+
+/* Writes the body of the object's function that records its shared variables. */
+void sst_write_shared_look (SstWriter *self);
+void sst_write_after_barrier (SstWriter *self);
 
 /* sst-write-selection.c */
 

@@ -78,7 +78,7 @@ get_scope (const SstVariable *variable)
   if (!variable->is_global)
     return SST_SCOPE_LOCALS;
   if (flags & SST_QUALIFIER_MEMORY)
-    return SST_SCOPE_MEMORY;
+    return flags & SST_QUALIFIER_SHARED ? SST_SCOPE_SHARED : SST_SCOPE_MEMORY;
   if (flags & SST_QUALIFIER_OUT)
     return SST_SCOPE_OUTPUTS;
   if (flags & SST_QUALIFIER_IN)
@@ -323,7 +323,7 @@ void
 sst_writer_record_write (SstWriter *self, const SstTarget *target)
 {
   SstEventRow event = {
-    .kind = SST_EVENT_WRITE,
+    .kind = target->is_look ? SST_EVENT_LOOK : SST_EVENT_WRITE,
     .subject = sst_writer_add_variable (self, target->variable),
     .first_part = self->layout->tables[SST_TABLE_PARTS]->len,
     .n_parts = target->n_parts,

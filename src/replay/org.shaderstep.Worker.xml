@@ -70,6 +70,13 @@
       <arg name="series" type="h" direction="out"/>
     </method>
 
+    <!-- The memfd holds an array of SST_OUTLINE_FORMAT, for the action's shaders. -->
+    <method name="Preprocess">
+      <annotation name="org.gtk.GDBus.C.UnixFD" value="true"/>
+      <arg name="action" type="u" direction="in"/>
+      <arg name="outlines" type="h" direction="out"/>
+    </method>
+
     <!-- Compiles what tracing that stage of the action will need. -->
     <method name="Prepare">
       <arg name="action" type="u" direction="in"/>

@@ -5,6 +5,7 @@
 #include <glib/gi18n-lib.h>
 
 #include "common/sst-error.h"
+#include "glsl/sst-outline.h"
 
 static GHashTable *
 new_cache (GDestroyNotify free_value)
@@ -152,4 +153,21 @@ sst_tracer_prepare (SstTracer *self, guint action, SstStage stage, GError **erro
     return TRUE;
   g_propagate_error (error, g_steal_pointer (&problem));
   return FALSE;
+}
+
+GVariant *
+sst_tracer_list_outlines (SstTracer *self, guint index)
+{
+  GVariantBuilder outlines = G_VARIANT_BUILDER_INIT (G_VARIANT_TYPE ("a" SST_OUTLINE_FORMAT));
+
+  for (SstStage stage = 0; stage < SST_N_STAGES && index < self->frame->actions->len; stage++)
+    {
+      const SstAction *action = sst_frame_get_action (self->frame, index);
+      SstCode *code =
+          sst_tracer_has_stage (self, action, stage) ? sst_tracer_get_code (self, action, stage, NULL) : NULL;
+
+      if (code != NULL)
+        sst_code_add_outlines (code, &outlines);
+    }
+  return g_variant_builder_end (&outlines);
 }

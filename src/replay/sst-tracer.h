@@ -23,6 +23,9 @@ SstTrace *sst_tracer_trace (SstTracer *self, const SstWhere *where, SstWhere *fo
 SstSeries *sst_tracer_evaluate (
     SstTracer *self, const SstWhere *where, SstTrace *trace, const SstQuestion *question, GError **error);
 
+/* A floating array of SST_OUTLINE_FORMAT, for those of the action's shaders that parse. */
+GVariant *sst_tracer_list_outlines (SstTracer *self, guint index);
+
 /* Compiles now what tracing that stage of the action will need. */
 gboolean sst_tracer_prepare (SstTracer *self, guint action, SstStage stage, GError **error);
 

@@ -384,6 +384,12 @@ on_evaluate (Service *self,
 }
 
 static gboolean
+on_preprocess (Service *self, GDBusMethodInvocation *call, GUnixFDList *fds, guint action)
+{
+  return answer (call, sst_tracer_list_outlines (get_tracer (self), action), g_variant_new ("(h)", 0));
+}
+
+static gboolean
 on_prepare (Service *self, GDBusMethodInvocation *call, guint action, guint stage)
 {
   g_autoptr (GError) error = NULL;
@@ -473,6 +479,7 @@ sst_worker_service_new (void)
     { "handle-find-maker", G_CALLBACK (on_find_maker) },
     { "handle-history", G_CALLBACK (on_history) },
     { "handle-evaluate", G_CALLBACK (on_evaluate) },
+    { "handle-preprocess", G_CALLBACK (on_preprocess) },
     { "handle-prepare", G_CALLBACK (on_prepare) },
     { "handle-locate-vertices", G_CALLBACK (on_locate_vertices) },
     { "handle-read-picture", G_CALLBACK (on_read_picture) },

@@ -60,6 +60,11 @@ describe (SstTrace *trace, const char *source)
            frame++)
         append_values (text, frame == 0 ? "local" : "caller's",
                        sst_trace_dup_variables (trace, i, FALSE, frame, SST_SCOPE_LOCALS));
+      if (g_str_has_suffix (lines[step.line - 1], "// look"))
+        {
+          append_values (text, "shared", sst_trace_dup_variables (trace, i, FALSE, 0, SST_SCOPE_SHARED));
+          append_values (text, "emitted", sst_trace_dup_variables (trace, i, FALSE, 0, SST_SCOPE_EMITTED));
+        }
       append_step (text, trace, i);
       for (; emit < sst_trace_get_n_emits (trace) && sst_trace_get_emit (trace, emit).step == i; emit++)
         {

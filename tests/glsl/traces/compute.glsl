@@ -11,7 +11,7 @@ void main()
     last = me;
     tile[me] = gl_GlobalInvocationID.x;
     barrier();
-    sizes[1] = tile[3 - me];
+    sizes[1] = tile[3 - me]; // look
     barrier();
     uint old = atomicAdd(tile[me], me++);
     atomicCompSwap(tile[me - 1], 6u, 9u);

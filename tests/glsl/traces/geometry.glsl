@@ -20,7 +20,7 @@ void emit(int i)
 void main()
 {
     emit(0);
-    EndPrimitive();
+    EndPrimitive(); // look
     emit(corners.length() - 1);
 }
 //// fragment

@@ -1,0 +1,173 @@
+#include "config.h"
+
+#include "app/sst-remarks.h"
+
+#include <glib/gi18n-lib.h>
+
+#include "debugger/sst-describe.h"
+#include "debugger/sst-outline-request.h"
+#include "editor/sst-folding.h"
+
+struct _SstRemarks
+{
+  SstPanel *panel;
+  GPtrArray *views;
+  GCancellable *cancellable;
+  GSimpleAction *next_hazard;
+};
+
+static const char *
+get_id (const SstScene *scene, guint index)
+{
+  return sst_frame_get_string (scene->frame, ((const SstShader *) scene->shaders->pdata[index])->id);
+}
+
+/* None unless the shaders on show are those of the traced action. */
+static const SstHazard *
+get_hazards (const SstScene *scene, guint *n_hazards)
+{
+  *n_hazards = 0;
+  if (scene->trace == NULL || scene->trace->action != scene->shown)
+    return NULL;
+  return sst_trace_get_hazards (sst_cursor_get_trace (scene->cursor), n_hazards);
+}
+
+static void
+on_outlines (GObject *source, GAsyncResult *result, gpointer data)
+{
+  g_autoptr (GVariant) outlines = sst_session_read_outlines_finish (result, NULL);
+  SstRemarks *self = data;
+
+  if (outlines == NULL || sst_request_is_superseded (result))
+    return;
+  for (guint view = 0; view < self->views->len; view++)
+    for (guint i = 0; i < g_variant_n_children (outlines); i++)
+      {
+        g_autoptr (GVariant) outline = g_variant_get_child_value (outlines, i);
+        const char *id;
+
+        g_variant_get_child (outline, 0, "&s", &id);
+        if (!g_str_equal (id, get_id (sst_panel_get_scene (self->panel), view)))
+          continue;
+        sst_source_view_set_outline (self->views->pdata[view], outline);
+        break;
+      }
+}
+
+void
+sst_remarks_update (SstRemarks *self, SstChanges changes)
+{
+  const SstScene *scene = sst_panel_get_scene (self->panel);
+  guint n_hazards;
+
+  get_hazards (scene, &n_hazards);
+  g_simple_action_set_enabled (self->next_hazard, n_hazards > 0);
+  if (!(changes & SST_CHANGE_SHADERS))
+    return;
+  sst_renew_cancellable (&self->cancellable);
+  if (scene->shaders->len > 0 && scene->shown != SST_WHOLE_FRAME)
+    sst_session_read_outlines_async (scene->session, scene->shown, self->cancellable, on_outlines, self);
+}
+
+static void
+add_origin (const SstScene *scene, const SstStep *step, GArray *notes)
+{
+  g_autofree char *included = sst_describe_included_line (scene->frame, step);
+  SstLineNote note = { step->line, SST_NOTE_UPCOMING };
+
+  note.text = g_strdup_printf ("%s:%u%s%s", step->origin_file, step->origin_line,
+                               included != NULL ? "  " : "", included != NULL ? included : "");
+  note.tooltip = g_strdup (_("Where #line or #include places this step"));
+  g_array_prepend_val (notes, note);
+}
+
+static void
+add_hazard (const SstHazard *hazard, GArray *notes)
+{
+  SstLineNote note = { hazard->line, .warns = TRUE };
+
+  note.text = g_strconcat ("⚠ ", hazard->message, NULL);
+  note.tooltip = sst_describe_hazard (hazard);
+  g_array_append_val (notes, note);
+}
+
+static int
+compare_lines (gconstpointer a, gconstpointer b)
+{
+  return (int) ((const SstLineNote *) a)->line - (int) ((const SstLineNote *) b)->line;
+}
+
+void
+sst_remarks_add_notes (SstRemarks *self, SstSourceView *view, guint first, guint last, GArray *notes)
+{
+  const SstScene *scene = sst_panel_get_scene (self->panel);
+  guint n_hazards, index;
+  const SstHazard *hazards = get_hazards (scene, &n_hazards);
+  SstStep step;
+
+  if (!g_ptr_array_find (self->views, view, &index))
+    return;
+  sst_source_view_list_folds (view, first, last, notes);
+  if (sst_source_view_get_step_line (view) >= first && sst_source_view_get_step_line (view) <= last &&
+      scene->cursor != NULL && sst_cursor_get_step (scene->cursor, &step) && step.origin_file != NULL)
+    add_origin (scene, &step, notes);
+  for (guint i = 0; i < n_hazards; i++)
+    if (hazards[i].line >= first && hazards[i].line <= last &&
+        g_str_equal (sst_trace_get_step (sst_cursor_get_trace (scene->cursor), hazards[i].step).shader,
+                     get_id (scene, index)))
+      add_hazard (&hazards[i], notes);
+  g_array_sort (notes, compare_lines);
+}
+
+static void
+toggle_folds (GSimpleAction *action, GVariant *parameter, gpointer data)
+{
+  SstRemarks *self = data;
+
+  for (guint i = 0; i < self->views->len; i++)
+    if (gtk_widget_get_mapped (self->views->pdata[i]))
+      sst_source_view_toggle_folds (self->views->pdata[i]);
+}
+
+/* After the last comes the first again. */
+static void
+go_to_hazard (GSimpleAction *action, GVariant *parameter, gpointer data)
+{
+  const SstScene *scene = sst_panel_get_scene (((SstRemarks *) data)->panel);
+  guint n_hazards, next = 0;
+  const SstHazard *hazards = get_hazards (scene, &n_hazards);
+
+  while (next < n_hazards && hazards[next].step <= sst_cursor_get_position (scene->cursor))
+    next++;
+  if (n_hazards > 0)
+    sst_cursor_seek (scene->cursor, hazards[next % n_hazards].step);
+}
+
+static void
+remarks_free (gpointer data)
+{
+  SstRemarks *self = data;
+
+  g_cancellable_cancel (self->cancellable);
+  g_clear_object (&self->cancellable);
+  g_free (self);
+}
+
+SstRemarks *
+sst_remarks_new (SstPanel *panel, GPtrArray *views)
+{
+  static const GActionEntry entries[] = { { "toggle-folds", toggle_folds },
+                                          { "next-undefined", go_to_hazard } };
+  g_autoptr (GSimpleActionGroup) group = g_simple_action_group_new ();
+  SstRemarks *self = g_new0 (SstRemarks, 1);
+
+  self->panel = panel;
+  self->views = views;
+  g_object_set_data_full (G_OBJECT (panel), "sst-remarks", self, remarks_free);
+  g_action_map_add_action_entries (G_ACTION_MAP (group), entries, G_N_ELEMENTS (entries), self);
+  self->next_hazard = G_SIMPLE_ACTION (g_action_map_lookup_action (G_ACTION_MAP (group), "next-undefined"));
+  gtk_widget_insert_action_group (GTK_WIDGET (panel), "remarks", G_ACTION_GROUP (group));
+  sst_panel_add_shortcut (panel, "<Control>j", "remarks.toggle-folds");
+  sst_panel_add_shortcut (panel, "<Control>u", "remarks.next-undefined");
+  return self;
+}

@@ -1,0 +1,191 @@
+#include "config.h"
+
+#include "editor/sst-folding.h"
+
+#include <glib/gi18n-lib.h>
+
+#define KEY "sst-folding"
+/* Folding fewer saves nothing. */
+#define MIN_FOLDED_LINES 3
+
+typedef struct
+{
+  guint first, last;
+  gboolean is_folded;
+} Fold;
+
+typedef struct
+{
+  GtkTextView *view; /* It owns this. */
+  GtkTextTag *hidden;
+  GArray *folds;
+  GVariant *macros;
+} Folding;
+
+static void
+folding_free (gpointer data)
+{
+  Folding *self = data;
+
+  g_array_unref (self->folds);
+  g_variant_unref (self->macros);
+  g_free (self);
+}
+
+static void
+tag_lines (Folding *self, GtkTextTag *tag, const Fold *fold, gboolean wanted)
+{
+  GtkTextBuffer *buffer = gtk_text_view_get_buffer (self->view);
+  GtkTextIter start, end;
+
+  gtk_text_buffer_get_iter_at_line (buffer, &start, fold->first - 1);
+  gtk_text_buffer_get_iter_at_line (buffer, &end, fold->last);
+  (wanted ? gtk_text_buffer_apply_tag : gtk_text_buffer_remove_tag) (buffer, tag, &start, &end);
+}
+
+static void
+set_folded (Folding *self, Fold *fold, gboolean folded)
+{
+  fold->is_folded = folded;
+  tag_lines (self, self->hidden, fold, folded);
+  gtk_widget_queue_draw (GTK_WIDGET (self->view));
+}
+
+/* Returns whether the point is on a character, and not after its line. */
+static gboolean
+locate (Folding *self, int x, int y, GtkTextIter *iter)
+{
+  gtk_text_view_window_to_buffer_coords (self->view, GTK_TEXT_WINDOW_WIDGET, x, y, &x, &y);
+  if (gtk_text_view_get_iter_at_location (self->view, iter, x, y))
+    return !gtk_text_iter_ends_line (iter);
+  gtk_text_view_get_line_at_y (self->view, iter, y, NULL);
+  return FALSE;
+}
+
+static void
+on_pressed (GtkGestureClick *gesture, int n_presses, double x, double y, Folding *self)
+{
+  GtkTextIter iter;
+
+  if (locate (self, x, y, &iter))
+    return;
+  for (guint i = 0; i < self->folds->len; i++)
+    {
+      Fold *fold = &g_array_index (self->folds, Fold, i);
+
+      if (fold->first == (guint) gtk_text_iter_get_line (&iter) + 2)
+        set_folded (self, fold, !fold->is_folded);
+    }
+}
+
+static gboolean
+is_name_at (const GtkTextIter *pointer, guint column, const char *name)
+{
+  guint offset = gtk_text_iter_get_line_offset (pointer);
+  GtkTextIter start = *pointer, end;
+  g_autofree char *text = NULL;
+
+  if (offset + 1 < column || offset + 1 >= column + strlen (name))
+    return FALSE;
+  gtk_text_iter_set_line_offset (&start, column - 1);
+  end = start;
+  gtk_text_iter_forward_chars (&end, strlen (name));
+  text = gtk_text_iter_get_slice (&start, &end);
+  return g_str_equal (text, name);
+}
+
+static gboolean
+on_query_tooltip (GtkWidget *view, int x, int y, gboolean by_keyboard, GtkTooltip *tooltip, Folding *self)
+{
+  GtkTextBuffer *buffer = gtk_text_view_get_buffer (self->view);
+  const char *name, *expansion;
+  guint line, column;
+  GtkTextIter iter;
+  GVariantIter uses;
+
+  if (by_keyboard)
+    gtk_text_buffer_get_iter_at_mark (buffer, &iter, gtk_text_buffer_get_insert (buffer));
+  else if (!locate (self, x, y, &iter))
+    return FALSE;
+
+  g_variant_iter_init (&uses, self->macros);
+  while (g_variant_iter_next (&uses, "(uu&s&s)", &line, &column, &name, &expansion))
+    if (line == (guint) gtk_text_iter_get_line (&iter) + 1 && column > 0 && is_name_at (&iter, column, name))
+      {
+        g_autofree char *markup = g_markup_printf_escaped (_("%s expands to\n<tt>%s</tt>"), name, expansion);
+
+        gtk_tooltip_set_markup (tooltip, markup);
+        return TRUE;
+      }
+  return FALSE;
+}
+
+void
+sst_source_view_set_outline (SstSourceView *view, GVariant *outline)
+{
+  GtkTextBuffer *buffer = gtk_text_view_get_buffer (GTK_TEXT_VIEW (view));
+  GtkTextTag *dim =
+      gtk_text_buffer_create_tag (buffer, NULL, "foreground-rgba", &(GdkRGBA){ 0.5f, 0.5f, 0.5f, 0.75f },
+                                  "weight", PANGO_WEIGHT_NORMAL, NULL);
+  GtkGesture *click = gtk_gesture_click_new ();
+  g_autoptr (GVariantIter) inactive = NULL;
+  Folding *self = g_new0 (Folding, 1);
+  Fold fold = { 0 };
+
+  self->view = GTK_TEXT_VIEW (view);
+  self->hidden = gtk_text_buffer_create_tag (buffer, NULL, "invisible", TRUE, NULL);
+  self->folds = g_array_new (FALSE, FALSE, sizeof (Fold));
+  g_variant_get (outline, "(&sa(uu)@a(uuss))", NULL, &inactive, &self->macros);
+  g_object_set_data_full (G_OBJECT (view), KEY, self, folding_free);
+
+  while (g_variant_iter_next (inactive, "(uu)", &fold.first, &fold.last))
+    {
+      tag_lines (self, dim, &fold, TRUE);
+      if (fold.last + 1 < fold.first + MIN_FOLDED_LINES)
+        continue;
+      set_folded (self, &fold, TRUE);
+      g_array_append_val (self->folds, fold);
+    }
+
+  gtk_event_controller_set_propagation_phase (GTK_EVENT_CONTROLLER (click), GTK_PHASE_CAPTURE);
+  g_signal_connect (click, "pressed", G_CALLBACK (on_pressed), self);
+  gtk_widget_add_controller (GTK_WIDGET (view), GTK_EVENT_CONTROLLER (click));
+  g_signal_connect (view, "query-tooltip", G_CALLBACK (on_query_tooltip), self);
+  if (self->folds->len > 0 && sst_source_view_get_step_line (view) > 0)
+    sst_source_view_go_to (view, sst_source_view_get_step_line (view), 1);
+}
+
+void
+sst_source_view_toggle_folds (SstSourceView *view)
+{
+  Folding *self = g_object_get_data (G_OBJECT (view), KEY);
+  gboolean any_folded = FALSE;
+
+  for (guint i = 0; self != NULL && i < self->folds->len; i++)
+    any_folded |= g_array_index (self->folds, Fold, i).is_folded;
+  for (guint i = 0; self != NULL && i < self->folds->len; i++)
+    set_folded (self, &g_array_index (self->folds, Fold, i), !any_folded);
+}
+
+void
+sst_source_view_list_folds (SstSourceView *view, guint first, guint last, GArray *notes)
+{
+  Folding *self = g_object_get_data (G_OBJECT (view), KEY);
+
+  for (guint i = 0; self != NULL && i < self->folds->len; i++)
+    {
+      const Fold *fold = &g_array_index (self->folds, Fold, i);
+      guint n_lines = fold->last - fold->first + 1;
+      g_autofree char *text = NULL;
+      SstLineNote note = { .line = fold->first - 1 };
+
+      if (note.line < first || note.line > last)
+        continue;
+      text = g_strdup_printf (g_dngettext (GETTEXT_PACKAGE, "%u inactive line", "%u inactive lines", n_lines),
+                              n_lines);
+      note.text = g_strconcat (fold->is_folded ? "▸ " : "▾ ", text, NULL);
+      note.tooltip =
+          g_strdup (fold->is_folded ? _("Click to show them (Ctrl+J)") : _("Click to hide them (Ctrl+J)"));
+      g_array_append_val (notes, note);
+    }
+}
