@@ -18,7 +18,7 @@ float star(vec2 pixel)
   vec2 centre = 3.0 + 18.0 * random.xy;
   float glow = 1.0 - distance(mod(pixel, 24.0), centre) / 1.6;
   float twinkle = 0.8 + 0.2 * sin(3.0 * time + 40.0 * random.x);
-  return max(glow, 0.0) * twinkle * random.z * random.z;
+  return max(sqrt(glow), 0.0) * twinkle * random.z * random.z;
 }
 
 void main()

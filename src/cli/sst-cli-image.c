@@ -8,8 +8,8 @@
 #include "cli/sst-text.h"
 #include "common/sst-error.h"
 
-static gboolean
-save_png (const SstImage *image, const char *path, GError **error)
+gboolean
+sst_cli_save_png (const SstImage *image, const char *path, GError **error)
 {
   g_autoptr (GBytes) rgb = sst_image_to_rgb8 (image);
   png_image png = { .version = PNG_IMAGE_VERSION,
@@ -67,8 +67,8 @@ dup_replayed_image (SstCli *cli, int action, GError **error)
   return require (sst_session_get_image (session), error);
 }
 
-static char *
-check_output (SstCli *cli, const char *output, GError **error)
+char *
+sst_cli_check_image_output (SstCli *cli, const char *output, GError **error)
 {
   g_autofree char *session = realpath (cli->arguments[0], NULL);
   g_autofree char *path = NULL;
@@ -106,11 +106,11 @@ sst_cli_image (SstCli *self, GError **error)
         error,
         _("Give either --host or --action, not both: only the frame’s image is read from the program."));
 
-  path = check_output (self, output, error);
+  path = sst_cli_check_image_output (self, output, error);
   if (path == NULL)
     return FALSE;
   image = host ? dup_host_image (self, error) : dup_replayed_image (self, action, error);
-  if (image == NULL || !save_png (image, path, error))
+  if (image == NULL || !sst_cli_save_png (image, path, error))
     return FALSE;
 
   if (self->json)

@@ -37,9 +37,17 @@ static const struct
                   N_("SESSION WHERE"), N_("Print one run of a shader, step by step") },
                   { "history", sst_cli_history,
                     N_("SESSION --pixel X,Y"), N_("List everything that touched a pixel") },
-                    { "check", sst_cli_check,
-                      N_("SHADER…"), N_("Compile and link shader files, and list their errors") },
-                    };
+                    { "values", sst_cli_values,
+                      N_("SESSION --action N --stage S --expr EXPR"),
+                          N_("Give an expression’s value in every run of a shader") },
+                      { "find", sst_cli_find,
+                        N_("SESSION --action N --stage S --line L --if EXPR"),
+                            N_("Find a run of a shader in which a condition holds") },
+                        { "find-nan", sst_cli_find_nan,
+                          N_("SESSION"), N_("Find the frame’s first NaN or infinity") },
+                          { "check", sst_cli_check,
+                            N_("SHADER…"), N_("Compile and link shader files, and list their errors") },
+                          };
 
 static void
 print_help (void)

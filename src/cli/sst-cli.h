@@ -25,6 +25,9 @@ gboolean sst_cli_source (SstCli *self, GError **error);
 gboolean sst_cli_image (SstCli *self, GError **error);
 gboolean sst_cli_trace (SstCli *self, GError **error);
 gboolean sst_cli_history (SstCli *self, GError **error);
+gboolean sst_cli_values (SstCli *self, GError **error);
+gboolean sst_cli_find (SstCli *self, GError **error);
+gboolean sst_cli_find_nan (SstCli *self, GError **error);
 gboolean sst_cli_check (SstCli *self, GError **error);
 
 #define SST_CLI_ANY_NUMBER G_MAXUINT
@@ -49,6 +52,9 @@ gboolean sst_cli_parse_stage (const char *text, SstStage *stage, GError **error)
 
 /* Makes sure that a file can be written whole, and returns its path with links resolved. */
 char *sst_cli_check_output (const char *path, GError **error);
+/* The same, and that it is not the session. */
+char *sst_cli_check_image_output (SstCli *cli, const char *output, GError **error);
+gboolean sst_cli_save_png (const SstImage *image, const char *path, GError **error);
 
 /* A shader file's text, without any BOM. */
 char *sst_cli_read_shader (const char *path, GError **error);

@@ -18,8 +18,8 @@ add_if_known (SstJson *json, const char *key, int number)
     sst_json_add_int (json, key, number);
 }
 
-static void
-add_invocation (SstJson *json, const SstTraceInfo *info)
+void
+sst_trace_add_invocation (SstJson *json, const SstTraceInfo *info)
 {
   sst_json_add_string (json, "stage", sst_stage_get_name (info->stage));
   sst_json_add_int (json, "action", info->action);
@@ -150,7 +150,7 @@ sst_trace_report_json (SstSession *session, const GPtrArray *watches)
   SstJson json = { 0 };
 
   sst_json_begin_object (&json, NULL);
-  add_invocation (&json, info);
+  sst_trace_add_invocation (&json, info);
   sst_json_add_string (&json, "shader", sst_trace_get_shader (trace));
   add_values (&json, "inputs", sst_trace_dup_inputs (trace));
   add_values (&json, "uniforms", sst_trace_dup_uniforms (trace));

@@ -16,6 +16,14 @@ take_bytes (guint width, guint height, SstImageType type, void *pixels)
 }
 
 void
+sst_look_set_range (SstLook *self, double least, double most)
+{
+  /* One value alone would leave no range. */
+  self->black = least < most ? least : MIN (least, 0);
+  self->white = least < most ? most : MAX (most, 1);
+}
+
+void
 sst_look_fit (SstLook *self, const SstImage *image)
 {
   guint first = self->channels < SST_CHANNELS_RGB ? self->channels : 0;
@@ -34,9 +42,7 @@ sst_look_fit (SstLook *self, const SstImage *image)
             }
       }
 
-  /* One value alone would leave no range. */
-  self->black = least < most ? least : MIN (least, 0);
-  self->white = least < most ? most : MAX (most, 1);
+  sst_look_set_range (self, least, most);
 }
 
 SstLook
@@ -51,9 +57,10 @@ sst_look_choose (const SstImage *image, guint aspects)
   return look;
 }
 
-static void
-map_pixel (const SstLook *self, const double pixel[4], double backdrop, guint8 result[4])
+void
+sst_look_map_pixel (const SstLook *self, const double pixel[4], guint x, guint y, guint8 result[4])
 {
+  double backdrop = (x / CHEQUER_SIZE + y / CHEQUER_SIZE) % 2 ? 0.4 : 0.6;
   double alpha = self->channels != SST_CHANNELS_RGBA ? 1 : pixel[3] > 0 ? MIN (pixel[3], 1) : 0;
 
   result[3] = 255;
@@ -81,7 +88,7 @@ sst_look_apply (const SstLook *self, const SstImage *image)
     for (guint x = 0; x < image->width; x++, to += 4)
       {
         sst_image_get_pixel (image, x, self->flipped ? image->height - 1 - y : y, pixel);
-        map_pixel (self, pixel, (x / CHEQUER_SIZE + y / CHEQUER_SIZE) % 2 ? 0.4 : 0.6, to);
+        sst_look_map_pixel (self, pixel, x, y, to);
       }
   return take_bytes (image->width, image->height, SST_IMAGE_UNORM8, pixels);
 }
@@ -147,16 +154,23 @@ sst_image_mark (const SstImage *self, const SstImage *mask)
 }
 
 GBytes *
-sst_image_to_npy (const SstImage *self)
+sst_npy_new (const char *type, const char *shape, gconstpointer data, gsize size)
 {
   static const char magic[] = { '\x93', 'N', 'U', 'M', 'P', 'Y', 1, 0, NPY_HEADER_SIZE - 10, 0 };
-  static const char *const types[SST_N_IMAGE_TYPES] = { "u1", "f4", "i4", "u4" };
-  g_autofree char *header = g_strdup_printf (
-      "{'descr': '%c%s', 'fortran_order': False, 'shape': (%u, %u, 4), }",
-      G_BYTE_ORDER == G_BIG_ENDIAN ? '>' : '<', types[self->type], self->height, self->width);
+  g_autofree char *header = g_strdup_printf ("{'descr': '%c%s', 'fortran_order': False, 'shape': (%s), }",
+                                             G_BYTE_ORDER == G_BIG_ENDIAN ? '>' : '<', type, shape);
   GString *file = g_string_new_len (magic, sizeof magic);
 
   g_string_append_printf (file, "%-*s\n", (int) (NPY_HEADER_SIZE - sizeof magic - 1), header);
-  g_string_append_len (file, g_bytes_get_data (self->pixels, NULL), g_bytes_get_size (self->pixels));
-  return g_string_free_to_bytes (file);
+  return g_string_free_to_bytes (g_string_append_len (file, data, size));
+}
+
+GBytes *
+sst_image_to_npy (const SstImage *self)
+{
+  static const char *const types[SST_N_IMAGE_TYPES] = { "u1", "f4", "i4", "u4" };
+  g_autofree char *shape = g_strdup_printf ("%u, %u, 4", self->height, self->width);
+
+  return sst_npy_new (types[self->type], shape, g_bytes_get_data (self->pixels, NULL),
+                      g_bytes_get_size (self->pixels));
 }

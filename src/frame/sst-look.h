@@ -27,12 +27,14 @@ typedef struct
 
 /* Sets black and white to the least and the greatest finite value of the look's channels. */
 void sst_look_fit (SstLook *self, const SstImage *image);
+void sst_look_set_range (SstLook *self, double least, double most);
 
 /* A first look at a picture with those SstAspects: depth, stencil and integers are fitted. */
 SstLook sst_look_choose (const SstImage *image, guint aspects);
 
 /* NaN shows as magenta. */
 SstImage *sst_look_apply (const SstLook *self, const SstImage *image);
+void sst_look_map_pixel (const SstLook *self, const double pixel[4], guint x, guint y, guint8 result[4]);
 
 /* A copy that fits a square of `size` pixels, with the same type. */
 SstImage *sst_image_shrink (const SstImage *self, guint size);
@@ -51,5 +53,7 @@ SstImage *sst_image_mark (const SstImage *self, const SstImage *mask);
 
 /* The exact values as a NumPy file, indexed by [y, x, channel]. */
 GBytes *sst_image_to_npy (const SstImage *self);
+/* Any array as one. `type` is such as "f4", and `shape` such as "2, 3". */
+GBytes *sst_npy_new (const char *type, const char *shape, gconstpointer data, gsize size);
 
 G_END_DECLS

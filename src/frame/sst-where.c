@@ -23,3 +23,29 @@ sst_where_init_from_variant (SstWhere *self, GVariant *variant)
   self->stage = stage;
   return stage < SST_N_STAGES;
 }
+
+SstWhere
+sst_where_from_row (SstStage stage, guint action, const guint32 *id)
+{
+  SstWhere self = SST_WHERE_INIT (stage);
+
+  self.action = action;
+  if (stage == SST_STAGE_FRAGMENT || stage == SST_STAGE_COMPUTE)
+    {
+      self.x = id[0];
+      self.y = id[1];
+      self.z = id[2];
+    }
+  else if (stage == SST_STAGE_VERTEX)
+    {
+      self.vertex = id[0];
+      self.instance = id[1];
+    }
+  else
+    {
+      self.primitive = id[0];
+      self.invocation = id[1];
+      self.instance = id[2];
+    }
+  return self;
+}

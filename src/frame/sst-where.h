@@ -33,6 +33,9 @@ typedef struct
     .stage = (stage_), .action = SST_WHERE_ANY, .primitive = SST_WHERE_ANY, .sample = SST_WHERE_ANY          \
   }
 
+/* The invocation that a row of a survey is about, from the row's three numbers. */
+SstWhere sst_where_from_row (SstStage stage, guint action, const guint32 *id);
+
 /* The variant is floating. Reading fails on another type or an unknown stage. */
 GVariant *sst_where_to_variant (const SstWhere *self);
 gboolean sst_where_init_from_variant (SstWhere *self, GVariant *variant);

@@ -51,6 +51,7 @@ typedef struct
   SstChunkRow chunk; /* The open one, if it has events. */
   guint n_filled;    /* Words of its next record. */
   guint max_records; /* Of any chunk. */
+  const char *array; /* If not NULL, the ivec4 array that gets the words instead of the buffer. */
 } SstWriter;
 
 /* A uniform whose value the SstUniformFunc gives. */
@@ -106,6 +107,9 @@ void sst_writer_record_variable (SstWriter *self, const SstVariable *variable);
 void sst_writer_record_aside (SstWriter *self, SstEventKind kind, const char *text, const SstType *type);
 /* Ends the chunk. It must come before control can go anywhere but straight on, and before any label. */
 void sst_writer_flush (SstWriter *self);
+
+/* Copies the words of the targets, one after the other, to `array`. */
+void sst_writer_keep (SstWriter *self, const SstTarget *targets, guint n);
 
 SstTarget sst_target_new (SstWriter *self, const SstVariable *variable);
 /* The target one move further. `index` is the text of an array's index, or NULL for the part's own value. */

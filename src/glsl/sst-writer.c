@@ -172,10 +172,11 @@ store (SstWriter *self)
   /* Words left from an earlier record would stay alive across branches for nothing. */
   static const char *const swizzles[] = { "", ".xxxx", ".xyyy", ".xyzz", "" };
 
-  if (self->chunk.n_records == 0)
+  if (self->chunk.n_records == 0 && self->array == NULL)
     sst_writer_print (self, "sst_p = sst_at * int (sst_at < sst_end)%s", self->separator);
-  sst_writer_print (self, "sst_data[sst_p + %u] = sst_w%s%s", self->chunk.n_records++,
-                    swizzles[self->n_filled], self->separator);
+  sst_writer_print (self, "%s[%s%u] = sst_w%s%s", self->array != NULL ? self->array : "sst_data",
+                    self->array != NULL ? "" : "sst_p + ", self->chunk.n_records++, swizzles[self->n_filled],
+                    self->separator);
   self->n_filled = 0;
 }
 
@@ -254,6 +255,17 @@ put_value (
   for (guint i = 0; i < sst_type_get_n_children (type) && *n_words < SST_MAX_VALUE_WORDS; i++)
     put_value (self, variable, sst_writer_format_child (self, variable, text, type, i),
                sst_type_get_child (type, i, NULL), n_words);
+}
+
+void
+sst_writer_keep (SstWriter *self, const SstTarget *targets, guint n)
+{
+  guint n_words = 0;
+
+  for (guint i = 0; i < n; i++)
+    put_value (self, targets[i].variable, targets[i].text, targets[i].type, &n_words);
+  if (self->n_filled > 0)
+    store (self);
 }
 
 static void

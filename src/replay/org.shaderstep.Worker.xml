@@ -70,6 +70,41 @@
       <arg name="series" type="h" direction="out"/>
     </method>
 
+    <!-- `query` is an SstQuery for a value, a count or whether a line was reached. The answer is an SstSurvey. -->
+    <method name="Survey">
+      <annotation name="org.gtk.GDBus.C.UnixFD" value="true"/>
+      <arg name="query" type="v" direction="in"/>
+      <arg name="survey" type="h" direction="out"/>
+    </method>
+
+    <!--
+      Looks for a condition in the query's action; or for a NaN or an infinity from that action on, for a moment,
+      with `next` as the action to go on from. There is at most one finding: the SstWhere; the step's shader,
+      line, column and hit; whether it was after the step; the SstCause, whether it is NaN, and its text; how many
+      invocations had one; and whether the fragment is hidden. `gaps` are sentences on what was left out.
+    -->
+    <method name="Search">
+      <arg name="query" type="v" direction="in"/>
+      <arg name="findings" type="a(vsuuububsub)" direction="out"/>
+      <arg name="next" type="u" direction="out"/>
+      <arg name="gaps" type="as" direction="out"/>
+    </method>
+
+    <!--
+      The variables in the quad of the fragment at `where` whose gl_FragCoord.z has the bits `depth`, as an SstSurvey
+      of 2×2 pixels. Each lane is a pixel, whether it is a helper, the line of its discard or 0, and the last step
+      that it has in common with that fragment, whose line is 0 if they never part.
+    -->
+    <method name="Quad">
+      <annotation name="org.gtk.GDBus.C.UnixFD" value="true"/>
+      <arg name="query" type="v" direction="in"/>
+      <arg name="where" type="v" direction="in"/>
+      <arg name="hit" type="u" direction="in"/>
+      <arg name="depth" type="u" direction="in"/>
+      <arg name="survey" type="h" direction="out"/>
+      <arg name="lanes" type="a(iibu(suuu))" direction="out"/>
+    </method>
+
     <!-- Compiles what tracing that stage of the action will need. -->
     <method name="Prepare">
       <arg name="action" type="u" direction="in"/>

@@ -36,12 +36,12 @@ typedef struct
   guint32 *coverage;   /* For each place in that order, its samples. */
 } Job;
 
-/* The draw buffer that an output goes to, or -1; `component` gets its first channel there. */
-static int
-locate_output (Job *job, const char *name, const SstPort *port, int *component)
+int
+sst_tracer_locate_output (SstTracer *self, const SstSubject *subject, const SstPort *port, int *component)
 {
-  g_autofree char *translated = sst_code_translate_name (job->subject->code, name);
-  guint program = sst_link_get_name (job->subject->link);
+  const char *name = port->name;
+  g_autofree char *translated = sst_code_translate_name (subject->code, name);
+  guint program = sst_link_get_name (subject->link);
   guint index = glGetProgramResourceIndex (program, GL_PROGRAM_OUTPUT, translated);
   int second_source = 0;
 
@@ -50,10 +50,10 @@ locate_output (Job *job, const char *name, const SstPort *port, int *component)
     return strcmp (name, "gl_FragColor") == 0 || strcmp (name, "gl_FragData") == 0 ? 0 : -1;
   if (index == GL_INVALID_INDEX)
     return -1;
-  if (sst_features_has (job->tracer->features, 44, 0, NULL))
+  if (sst_features_has (self->features, 44, 0, NULL))
     glGetProgramResourceiv (program, GL_PROGRAM_OUTPUT, index, 1, &(guint){ GL_LOCATION_COMPONENT }, 1, NULL,
                             component);
-  if (sst_features_has (job->tracer->features, 33, 0, NULL))
+  if (sst_features_has (self->features, 33, 0, NULL))
     second_source = glGetFragDataIndex (program, translated) > 0;
   return second_source || port->index > 0 ? -1 : glGetFragDataLocation (program, translated);
 }
@@ -67,7 +67,8 @@ choose_color_formats (Job *job)
     {
       gboolean is_array = port->type->base == SST_BASE_ARRAY;
       SstBase base = is_array ? port->type->element->base : port->type->base;
-      int component, first = port->used ? locate_output (job, port->name, port, &component) : -1;
+      int component,
+          first = port->used ? sst_tracer_locate_output (job->tracer, job->subject, port, &component) : -1;
       guint length = !is_array ? 1 : port->type->length > 0 ? port->type->length : SST_MAX_COLOR_TARGETS;
 
       /* Of an array such as gl_FragData, only the first element and those that have a target are worth one.
@@ -125,6 +126,13 @@ compare_primitives (gconstpointer a, gconstpointer b, gpointer recording)
   return (first > second) - (first < second);
 }
 
+gboolean
+sst_tracer_numbers_primitives (SstTracer *self, const SstAction *action)
+{
+  return action->op == SST_OP_DRAW && action->draw.instances <= 1 &&
+         !sst_tracer_has_stage (self, action, SST_STAGE_GEOMETRY);
+}
+
 /* A GPU may shade a pixel's fragments in any order. Where primitives have one number each, that settles it.
  */
 static GArray *
@@ -134,8 +142,7 @@ order_slots (Job *job, SstRecording *recording)
 
   for (guint i = 0; i < recording->n_slots; i++)
     g_array_append_val (order, i);
-  if (job->action->op == SST_OP_DRAW && job->action->draw.instances <= 1 &&
-      !sst_tracer_has_stage (job->tracer, job->action, SST_STAGE_GEOMETRY))
+  if (sst_tracer_numbers_primitives (job->tracer, job->action))
     g_array_sort_with_data (order, compare_primitives, recording);
   return order;
 }
@@ -253,8 +260,9 @@ compare_outputs (Job *job, guint place, const SstSample *sample, gboolean with_d
   for (guint i = 0; i < leaves->len; i++)
     {
       const SstLeaf *leaf = &g_array_index (leaves, SstLeaf, i);
-      int component,
-          first = leaf->port != NULL ? locate_output (job, leaf->port->name, leaf->port, &component) : -1;
+      int component, first = leaf->port != NULL ? sst_tracer_locate_output (job->tracer, job->subject,
+                                                                            leaf->port, &component)
+                                                : -1;
       guint target = first + leaf->element;
 
       if (with_depth && g_str_has_prefix (leaf->name, "gl_FragDepth"))

@@ -7,7 +7,7 @@
 
 #include "common/sst-error.h"
 
-#define DEPTH SST_MAX_COLOR_TARGETS
+#define DEPTH SST_MIRROR_DEPTH
 /* A number that no shader is likely to give. */
 #define CLEARED 0x5eb1a7c3
 
@@ -120,6 +120,13 @@ sst_tracer_bind_mirror (SstTracer *self)
   if (self->features->api == SST_API_COMPAT)
     glClampColor (GL_CLAMP_FRAGMENT_COLOR, GL_FALSE);
   glColorMask (TRUE, TRUE, TRUE, TRUE);
+}
+
+SstMirrorTarget
+sst_tracer_get_mirror_target (SstTracer *self, guint index)
+{
+  return (SstMirrorTarget){ &self->mirror->shapes[index], self->mirror->textures[index],
+                            self->mirror->upside_down };
 }
 
 void

@@ -326,13 +326,14 @@ sst_tracer_link_alone (SstTracer *self, const SstSubject *subject, const char *c
 }
 
 gboolean
-sst_tracer_link_subject (SstTracer *self, const SstAction *action, SstSubject *subject, GError **error)
+sst_tracer_link_subject (
+    SstTracer *self, const SstAction *action, SstSubject *subject, const char *const *texts, GError **error)
 {
   g_autoptr (GPtrArray) keep = g_ptr_array_new_with_free_func ((GDestroyNotify) g_strfreev);
   g_autoptr (GHashTable) renames = list_renames (self, subject);
   SstLinkOptions options = { .renames = renames };
 
-  options.texts[subject->stage] = sst_plan_get_texts (subject->plan);
+  options.texts[subject->stage] = texts;
   g_ptr_array_add (keep, drop_later_stages (self, subject->program, get_last_stage (subject->stage),
                                             MAX (subject->reflection->version, 310), &options));
   if (sst_code_needs_translation (subject->code) &&
@@ -355,26 +356,36 @@ sst_subject_free (SstSubject *self)
   g_free (self);
 }
 
+char *
+sst_tracer_start_subject (
+    SstTracer *self, const SstAction *action, SstStage stage, SstSubject *subject, GError **error)
+{
+  SstPlanOptions *options = &subject->options;
+
+  *subject = (SstSubject){ stage, get_program (self, action, stage) };
+  if (!choose_options (self, action, stage, options, error) ||
+      (subject->code = sst_tracer_get_code (self, action, stage, error)) == NULL)
+    return NULL;
+  subject->reflection = sst_code_get_reflection (subject->code);
+  return g_strdup_printf ("%u %u %u %u %d %d", subject->program, stage, options->binding,
+                          options->patch_vertices, options->no_primitive_id, options->per_sample);
+}
+
 SstSubject *
 sst_tracer_get_subject (SstTracer *self, const SstAction *action, SstStage stage, GError **error)
 {
-  SstSubject wanted = { stage, get_program (self, action, stage) }, *subject;
-  SstPlanOptions *options = &wanted.options;
-  g_autofree char *key = NULL;
+  SstSubject wanted, *subject;
+  g_autofree char *key = sst_tracer_start_subject (self, action, stage, &wanted, error);
 
-  if (!choose_options (self, action, stage, options, error))
+  if (key == NULL)
     return NULL;
-  key = g_strdup_printf ("%u %u %u %u %d %d", wanted.program, stage, options->binding,
-                         options->patch_vertices, options->no_primitive_id, options->per_sample);
   if ((subject = g_hash_table_lookup (self->subjects, key)) != NULL)
     return subject;
-  if ((wanted.code = sst_tracer_get_code (self, action, stage, error)) == NULL ||
-      (wanted.plan = sst_plan_new (wanted.code, options, error)) == NULL)
+  if ((wanted.plan = sst_plan_new (wanted.code, &wanted.options, error)) == NULL)
     return NULL;
 
-  wanted.reflection = sst_code_get_reflection (wanted.code);
   subject = g_memdup2 (&wanted, sizeof wanted);
-  if (!sst_tracer_link_subject (self, action, subject, error))
+  if (!sst_tracer_link_subject (self, action, subject, sst_plan_get_texts (subject->plan), error))
     {
       sst_subject_free (subject);
       return NULL;

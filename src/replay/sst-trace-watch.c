@@ -88,7 +88,8 @@ trace_in_place (SstPlan *plan, gpointer data, GError **error)
   g_autoptr (SstLink) link = NULL;
 
   subject.plan = plan;
-  if (!sst_tracer_link_subject (self->tracer, self->action, &subject, error))
+  if (!sst_tracer_link_subject (self->tracer, self->action, &subject, sst_plan_get_texts (subject.plan),
+                                error))
     return NULL;
   link = subject.link;
   return sst_tracer_trace_by (self->tracer, &subject, self->where, NULL, error);

@@ -10,6 +10,7 @@
 G_BEGIN_DECLS
 
 typedef struct _SstMirror SstMirror;
+typedef struct _SstPolled SstPolled;
 
 struct _SstTracer
 {
@@ -18,7 +19,7 @@ struct _SstTracer
   const SstFeatures *features;
   SstTexels *texels;
   /* Caches, by keys that spell out all that the value depends on. */
-  GHashTable *macros, *codes, *subjects, *links;
+  GHashTable *macros, *codes, *subjects, *links, *polled;
   SstMirror *mirror, *spare_mirror;
   guint last_writer; /* The draw that the last search found, and most likely where the replay stands. */
 };
@@ -38,9 +39,13 @@ typedef struct
 
 void sst_subject_free (SstSubject *self);
 SstSubject *sst_tracer_get_subject (SstTracer *self, const SstAction *action, SstStage stage, GError **error);
-/* The subject with another plan's texts, linked. The caller frees the link. */
-gboolean
-sst_tracer_link_subject (SstTracer *self, const SstAction *action, SstSubject *subject, GError **error);
+/* Its two halves, for other texts than a plan's. The first fills in all but the plan and the link, and gives
+ * a text that tells this subject from others. */
+char *sst_tracer_start_subject (
+    SstTracer *self, const SstAction *action, SstStage stage, SstSubject *subject, GError **error);
+gboolean sst_tracer_link_subject (
+    SstTracer *self, const SstAction *action, SstSubject *subject, const char *const *texts, GError **error);
+void sst_polled_free (SstPolled *self);
 /* Links `texts` as a vertex shader alone, which has the subject's uniforms, blocks and trace buffer. */
 SstLink *
 sst_tracer_link_alone (SstTracer *self, const SstSubject *subject, const char *const *texts, GError **error);
@@ -152,6 +157,17 @@ gboolean sst_tracer_prepare_mirror (SstTracer *self, const SstMirrorLayout *layo
 void sst_tracer_divert_to_mirror (SstTracer *self);
 /* or as they leave the shader. */
 void sst_tracer_bind_mirror (SstTracer *self);
+#define SST_MIRROR_DEPTH SST_MAX_COLOR_TARGETS
+
+typedef struct
+{
+  const SstShape *shape;
+  guint texture;
+  gboolean upside_down;
+} SstMirrorTarget;
+
+/* One of the colour targets, or SST_MIRROR_DEPTH. */
+SstMirrorTarget sst_tracer_get_mirror_target (SstTracer *self, guint index);
 /* `samples` has as many as the layout, and at least one. */
 gboolean
 sst_tracer_write_mirror (SstTracer *self, guint x, guint y, const SstSample *samples, GError **error);
@@ -295,6 +311,12 @@ SstMatch sst_tracer_add_stores (SstTracer *self,
 /* For each vertex that the current draw submits, its gl_VertexID or SST_RESTART. The caller frees them. */
 gint64 *sst_tracer_read_vertex_ids (SstTracer *self, const SstAction *action, GError **error);
 gboolean sst_tracer_check_action (SstTracer *self, const SstWhere *where, GError **error);
+gboolean sst_tracer_check_stage (SstTracer *self, const SstWhere *where, GError **error);
+/* The draw buffer that an output goes to, or -1; `component` gets its first channel there. */
+int
+sst_tracer_locate_output (SstTracer *self, const SstSubject *subject, const SstPort *port, int *component);
+/* Whether each of the draw's primitives has a number of its own, which then gives the order of fragments. */
+gboolean sst_tracer_numbers_primitives (SstTracer *self, const SstAction *action);
 gboolean sst_tracer_check_instance (const SstAction *action, const SstWhere *where, GError **error);
 
 /* As sst_tracer_trace (), but by `subject` in place of the tracer's own, if it is given. */

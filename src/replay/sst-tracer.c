@@ -26,6 +26,7 @@ sst_tracer_new (SstReplay *replay)
   self->codes = new_cache ((GDestroyNotify) sst_code_free);
   self->subjects = new_cache ((GDestroyNotify) sst_subject_free);
   self->links = new_cache ((GDestroyNotify) sst_link_free);
+  self->polled = new_cache ((GDestroyNotify) sst_polled_free);
   return self;
 }
 
@@ -34,6 +35,7 @@ sst_tracer_free (SstTracer *self)
 {
   g_clear_pointer (&self->mirror, sst_mirror_free);
   g_clear_pointer (&self->spare_mirror, sst_mirror_free);
+  g_hash_table_unref (self->polled);
   g_hash_table_unref (self->links);
   g_hash_table_unref (self->subjects);
   g_hash_table_unref (self->codes);
@@ -55,8 +57,8 @@ sst_tracer_check_action (SstTracer *self, const SstWhere *where, GError **error)
   return FALSE;
 }
 
-static gboolean
-check_stage (SstTracer *self, const SstWhere *where, GError **error)
+gboolean
+sst_tracer_check_stage (SstTracer *self, const SstWhere *where, GError **error)
 {
   const SstAction *action = sst_frame_get_action (self->frame, where->action);
   const char *call = sst_frame_get_string (self->frame, action->function);
@@ -117,7 +119,7 @@ sst_tracer_trace_by (
 
   if (!sst_tracer_check_action (self, &place, error) ||
       (place.stage == SST_STAGE_FRAGMENT && !sst_tracer_find_writer (self, &place, error)) ||
-      !check_stage (self, &place, error) || !sst_replay_seek (self->replay, place.action, error))
+      !sst_tracer_check_stage (self, &place, error) || !sst_replay_seek (self->replay, place.action, error))
     return NULL;
   if (subject == NULL)
     subject =

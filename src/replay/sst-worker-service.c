@@ -18,6 +18,7 @@
 #include "replay/sst-inspect.h"
 #include "replay/sst-mesh-reader.h"
 #include "replay/sst-pixel-history.h"
+#include "replay/sst-surveyor.h"
 #include "replay/sst-tracer.h"
 #include "replay/sst-worker-protocol.h"
 
@@ -384,6 +385,70 @@ on_evaluate (Service *self,
 }
 
 static gboolean
+on_survey (Service *self, GDBusMethodInvocation *call, GUnixFDList *fds, GVariant *boxed)
+{
+  g_autoptr (GVariant) variant = g_variant_get_variant (boxed);
+  g_autoptr (GError) error = NULL;
+  GVariant *survey;
+  SstQuery query;
+
+  if (!sst_query_init_from_variant (&query, variant) || query.ask > SST_ASK_COUNT)
+    return G_DBUS_METHOD_INVOCATION_UNHANDLED;
+  if ((survey = sst_tracer_survey (get_tracer (self), &query, &error)) == NULL)
+    return fail (call, error);
+  return answer (call, survey, g_variant_new ("(h)", 0));
+}
+
+static gboolean
+on_search (Service *self, GDBusMethodInvocation *call, GVariant *boxed)
+{
+  g_autoptr (GVariant) variant = g_variant_get_variant (boxed);
+  g_autoptr (GPtrArray) gaps = g_ptr_array_new_with_free_func (g_free);
+  g_autoptr (GError) error = NULL;
+  GVariant *finding;
+  SstQuery query;
+
+  if (!sst_query_init_from_variant (&query, variant) ||
+      (query.ask != SST_ASK_CONDITION && query.ask != SST_ASK_NON_FINITE))
+    return G_DBUS_METHOD_INVOCATION_UNHANDLED;
+  finding = query.ask == SST_ASK_CONDITION
+                ? sst_tracer_search (get_tracer (self), &query, &error)
+                : sst_tracer_find_non_finite (get_tracer (self), &query.action, gaps);
+  if (error != NULL)
+    return fail (call, error);
+  g_dbus_method_invocation_return_value (
+      call, g_variant_new (
+                "(@a*u@as)",
+                g_variant_new_array (G_VARIANT_TYPE (SST_FINDING_VARIANT_TYPE), &finding, finding != NULL),
+                query.action, g_variant_new_strv ((const char *const *) gaps->pdata, gaps->len)));
+  return G_DBUS_METHOD_INVOCATION_HANDLED;
+}
+
+static gboolean
+on_quad (Service *self,
+         GDBusMethodInvocation *call,
+         GUnixFDList *fds,
+         GVariant *boxed_query,
+         GVariant *boxed_where,
+         guint hit,
+         guint depth)
+{
+  g_autoptr (GVariant) query_variant = g_variant_get_variant (boxed_query);
+  g_autoptr (GVariant) where_variant = g_variant_get_variant (boxed_where);
+  g_autoptr (GError) error = NULL;
+  GVariant *survey, *lanes;
+  SstQuery query;
+  SstWhere where;
+
+  if (!sst_query_init_from_variant (&query, query_variant) || query.ask != SST_ASK_QUAD ||
+      query.stage != SST_STAGE_FRAGMENT || !sst_where_init_from_variant (&where, where_variant))
+    return G_DBUS_METHOD_INVOCATION_UNHANDLED;
+  if ((survey = sst_tracer_read_quad (get_tracer (self), &query, &where, hit, depth, &lanes, &error)) == NULL)
+    return fail (call, error);
+  return answer (call, survey, g_variant_new ("(h@a*)", 0, lanes));
+}
+
+static gboolean
 on_prepare (Service *self, GDBusMethodInvocation *call, guint action, guint stage)
 {
   g_autoptr (GError) error = NULL;
@@ -473,6 +538,9 @@ sst_worker_service_new (void)
     { "handle-find-maker", G_CALLBACK (on_find_maker) },
     { "handle-history", G_CALLBACK (on_history) },
     { "handle-evaluate", G_CALLBACK (on_evaluate) },
+    { "handle-survey", G_CALLBACK (on_survey) },
+    { "handle-search", G_CALLBACK (on_search) },
+    { "handle-quad", G_CALLBACK (on_quad) },
     { "handle-prepare", G_CALLBACK (on_prepare) },
     { "handle-locate-vertices", G_CALLBACK (on_locate_vertices) },
     { "handle-read-picture", G_CALLBACK (on_read_picture) },

@@ -13,3 +13,9 @@ test('history', executable('test-history', 'test-history.c', dependencies: [debu
   protocol: 'tap',
   suite: 'replay',
 )
+
+test('survey', executable('test-survey', 'test-survey.c', dependencies: [debugger_dep, test_support_dep, math_dep]),
+  depends: [cli_exe, hook_targets, worker_exe, scene_exe, history_scene],
+  protocol: 'tap',
+  suite: 'replay',
+)

@@ -1,0 +1,210 @@
+#include "config.h"
+
+#include "replay/sst-surveyor-private.h"
+
+#include <glib/gi18n-lib.h>
+
+#include "common/sst-error.h"
+
+#define MAX_BUFFER_SIZE (256 << 20)
+#define MAX_CACHED 256
+
+struct _SstPolled
+{
+  SstSubject subject;
+  SstSurveyPlan *plan;
+};
+
+void
+sst_polled_free (SstPolled *self)
+{
+  g_clear_pointer (&self->subject.link, sst_link_free);
+  g_clear_pointer (&self->plan, sst_survey_plan_free);
+  g_free (self);
+}
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (SstPolled, sst_polled_free)
+
+static SstPolled *
+get_polled (SstPoll *self, GError **error)
+{
+  g_autoptr (SstPolled) polled = g_new0 (SstPolled, 1);
+  const SstQuery *query = self->query;
+  SstSubject *subject = &polled->subject;
+  GHashTable *cache = self->tracer->polled;
+  g_autofree char *stem = sst_tracer_start_subject (self->tracer, self->action, query->stage, subject, error);
+  g_autofree char *key = NULL;
+
+  if (stem == NULL)
+    return NULL;
+  key = g_strdup_printf ("%s %u %u %u %s %s", stem, query->ask, query->line, query->column,
+                         query->shader != NULL ? query->shader : "",
+                         query->expression != NULL ? query->expression : "");
+  if (g_hash_table_contains (cache, key))
+    return g_hash_table_lookup (cache, key);
+
+  polled->plan = sst_survey_plan_new (subject->code, query, &subject->options, self->marks, error);
+  if (polled->plan == NULL || !sst_tracer_link_subject (self->tracer, self->action, subject,
+                                                        sst_survey_plan_get_texts (polled->plan), error))
+    return NULL;
+  if (g_hash_table_size (cache) == MAX_CACHED)
+    g_hash_table_remove_all (cache);
+  g_hash_table_insert (cache, g_steal_pointer (&key), polled);
+  return g_steal_pointer (&polled);
+}
+
+gboolean
+sst_poll_start (SstPoll *self, SstTracer *tracer, const SstQuery *query, GError **error)
+{
+  SstWhere where = { .stage = query->stage, .action = MIN (query->action, G_MAXINT) };
+  SstPolled *polled;
+
+  if (!sst_tracer_check_action (tracer, &where, error) || !sst_tracer_check_stage (tracer, &where, error) ||
+      !sst_replay_seek (tracer->replay, query->action, error))
+    return FALSE;
+  *self = (SstPoll){ tracer, query, sst_frame_get_action (tracer->frame, query->action) };
+  self->header.all_answer = TRUE;
+  /* A shader that reads its pixel needs the real target. */
+  self->marks = query->stage == SST_STAGE_FRAGMENT && query->ask <= SST_ASK_NON_FINITE &&
+                !sst_tracer_fetches (tracer, self->action);
+  if ((polled = get_polled (self, error)) == NULL)
+    return FALSE;
+  self->subject = &polled->subject;
+  self->plan = polled->plan;
+  if (query->stage == SST_STAGE_FRAGMENT)
+    {
+      self->site = (SstSite){ tracer, self->action, .whole = TRUE };
+      sst_site_measure (&self->site, self->subject->reflection->writes_depth);
+      sst_poll_confine (self, 0, 0, self->site.layout.width, self->site.layout.height);
+    }
+  return TRUE;
+}
+
+void
+sst_poll_clear (SstPoll *self)
+{
+  g_free (self->answers);
+}
+
+void
+sst_poll_confine (SstPoll *self, int x, int y, int width, int height)
+{
+  if (self->subject->reflection->origin_upper_left)
+    y = (int) self->site.layout.height - y - height;
+  self->header.from[0] = x;
+  self->header.from[1] = y;
+  self->header.to[0] = x + width;
+  self->header.to[1] = y + height;
+}
+
+gboolean
+sst_poll_bind_plainly (SstPoll *self, GError **error)
+{
+  if (self->query->stage != SST_STAGE_FRAGMENT)
+    return sst_tracer_bind (self->tracer, self->subject->link, self->query->stage, error);
+  if (!sst_site_bind (&self->site, self->subject->link, error))
+    return FALSE;
+  sst_tracer_mask_targets ();
+  glDisable (GL_DEPTH_TEST);
+  glDisable (GL_STENCIL_TEST);
+  return TRUE;
+}
+
+/* As points, vertices run even if they belong to no whole primitive. */
+static gboolean
+issue (SstPoll *self, GError **error)
+{
+  SstDraw points = self->action->draw;
+
+  points.mode = GL_POINTS;
+  return sst_tracer_probe (
+      self->tracer,
+      self->query->stage == SST_STAGE_VERTEX && self->action->op == SST_OP_DRAW ? &points : NULL, error);
+}
+
+gboolean
+sst_poll_run (SstPoll *self, SstPollFunc bind, GError **error)
+{
+  gsize size = sst_survey_plan_get_answer_size (self->plan);
+  SstTexels *texels = self->tracer->texels;
+  SstSurveyHeader *header = &self->header;
+  gboolean done;
+  guint buffer;
+
+  if (!bind (self, error))
+    return FALSE;
+  header->n_answers = 0;
+  glGenBuffers (1, &buffer);
+  glBindBufferBase (GL_SHADER_STORAGE_BUFFER, self->subject->options.binding, buffer);
+  glBufferData (GL_SHADER_STORAGE_BUFFER, sizeof *header + size * MAX (header->room, 1), NULL,
+                GL_STREAM_READ);
+  glBufferSubData (GL_SHADER_STORAGE_BUFFER, 0, sizeof *header, header);
+  done = issue (self, error);
+  glMemoryBarrier (GL_BUFFER_UPDATE_BARRIER_BIT);
+  done = done && sst_texels_read_buffer (texels, buffer, 0, sizeof *header, header, error);
+
+  self->n_answers = done && !sst_poll_overflowed (self) ? header->n_answers : 0;
+  g_free (self->answers);
+  self->answers = g_malloc_n (self->n_answers, size);
+  if (self->n_answers > 0)
+    done =
+        sst_texels_read_buffer (texels, buffer, sizeof *header, size * self->n_answers, self->answers, error);
+  glDeleteBuffers (1, &buffer);
+  return done;
+}
+
+gboolean
+sst_poll_overflowed (SstPoll *self)
+{
+  return (guint) self->header.n_answers > (guint) self->header.room;
+}
+
+gboolean
+sst_poll_gather (SstPoll *self, SstPollFunc bind, guint guess, GError **error)
+{
+  gsize limit = MIN ((guint) sst_gl_get_int (GL_MAX_SHADER_STORAGE_BLOCK_SIZE), MAX_BUFFER_SIZE);
+  guint most = (limit - sizeof self->header) / sst_survey_plan_get_answer_size (self->plan);
+
+  self->header.room = MIN (guess, most);
+  if (!sst_poll_run (self, bind, error))
+    return FALSE;
+  if (!sst_poll_overflowed (self) || (guint) self->header.n_answers > most)
+    return TRUE;
+  /* A driver may shade some vertices twice, and not the same ones each time. */
+  self->header.room = MIN ((guint) self->header.n_answers / 8 * 9 + 8, most);
+  return sst_poll_run (self, bind, error);
+}
+
+SstAnswer
+sst_poll_read (SstPoll *self, guint number)
+{
+  SstAnswer answer = sst_survey_plan_read (self->plan, self->answers, number);
+
+  if (self->subject->reflection->origin_upper_left)
+    answer.invocation.id[1] = (int) self->site.layout.height - 1 - answer.invocation.id[1];
+  return answer;
+}
+
+void
+sst_poll_add_row (SstPoll *self, GByteArray *rows, const guint32 *id, const guint32 *words)
+{
+  g_byte_array_append (rows, (const guint8 *) id, SST_ROW_ID_WORDS * sizeof *id);
+  g_byte_array_append (rows, (const guint8 *) words,
+                       sst_survey_plan_get_type (self->plan)->n_words * sizeof *words);
+}
+
+GVariant *
+sst_poll_pack (SstPoll *self, GByteArray *rows)
+{
+  g_autoptr (GBytes) bytes = g_byte_array_free_to_bytes (rows);
+  g_autoptr (GPtrArray) notes = g_ptr_array_new_with_free_func (g_free);
+  SstSurveyInfo info = { self->query->stage, self->query->action, self->site.layout.width,
+                         self->site.layout.height, sst_survey_plan_get_type (self->plan) };
+
+  sst_tracer_note_revived (self->tracer, self->subject, notes);
+  if (info.stage == SST_STAGE_FRAGMENT && sst_tracer_fetches (self->tracer, self->action))
+    g_ptr_array_add (notes, g_strdup (_("The shader reads its pixel, so each pixel shows the last fragment to run there, without what earlier ones left.")));
+  g_ptr_array_add (notes, NULL);
+  info.notes = (GStrv) notes->pdata;
+  return sst_survey_pack (&info, bytes);
+}

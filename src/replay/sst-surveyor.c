@@ -1,0 +1,247 @@
+#include "config.h"
+
+#include "replay/sst-surveyor-private.h"
+
+#include <glib/gi18n-lib.h>
+
+#include "common/sst-error.h"
+
+/* How long a search of the frame goes on before it tells how far it is. */
+#define SEARCH_TIME (G_USEC_PER_SEC / 10)
+
+static void
+add_pixels (SstPoll *poll, const SstPick *picks, guint first_row, guint n_rows, gpointer rows)
+{
+  for (guint y = first_row; y < first_row + n_rows; y++)
+    for (guint x = 0; x < poll->site.layout.width; x++, picks++)
+      {
+        SstAnswer answer = picks->answer > 0 ? sst_poll_read (poll, picks->answer - 1) : (SstAnswer){ 0 };
+
+        if (answer.has_value)
+          sst_poll_add_row (poll, rows, (guint32[SST_ROW_ID_WORDS]){ x, y }, answer.words);
+      }
+}
+
+static gboolean
+add_invocations (SstPoll *poll, GByteArray *rows, GError **error)
+{
+  g_autoptr (GArray) list = sst_poll_list_invocations (poll, error);
+
+  for (guint i = 0; list != NULL && i < list->len; i++)
+    {
+      const SstNumbered *row = &g_array_index (list, SstNumbered, i);
+      SstAnswer answer = sst_poll_read (poll, row->answer);
+
+      if (answer.has_value)
+        sst_poll_add_row (poll, rows, row->id, answer.words);
+    }
+  return list != NULL;
+}
+
+GVariant *
+sst_tracer_survey (SstTracer *self, const SstQuery *query, GError **error)
+{
+  g_autoptr (GByteArray) rows = g_byte_array_new ();
+  const char *stage = sst_stage_get_name (query->stage);
+  g_auto (SstPoll) poll = { 0 };
+
+  if (!sst_poll_start (&poll, self, query, error) ||
+      !(query->stage == SST_STAGE_FRAGMENT ? sst_poll_pick_fragments (&poll, add_pixels, rows, error)
+                                           : add_invocations (&poll, rows, error)))
+    return NULL;
+  if (rows->len > 0)
+    return sst_poll_pack (&poll, g_steal_pointer (&rows));
+
+  if (poll.n_answers == 0)
+    g_set_error (error, SST_ERROR, SST_ERROR_NOTHING,
+                 _("The %s shader of action %u never ran. Choose another action."), stage, query->action);
+  else if (query->line == 0)
+    g_set_error (error, SST_ERROR, SST_ERROR_NOTHING,
+                 _("No invocation of the %s shader of action %u got to its end. Choose a line."), stage,
+                    query->action);
+  else
+    g_set_error (error, SST_ERROR, SST_ERROR_NOTHING,
+                 _("No invocation of the %s shader of action %u got to line %u. Choose an earlier line."),
+                    stage, query->action, query->line);
+  return NULL;
+}
+
+/* The invocation to show, among those that found something. */
+typedef struct
+{
+  guint n_found;
+  guint rank;
+  SstWhere where;
+  SstSighting sighting;
+  gboolean hidden;
+} Best;
+
+/* What a shader made comes before what it was given, and then what can be seen before what cannot. */
+static gboolean
+consider (SstPoll *poll, Best *best, const SstAnswer *answer, gboolean hidden)
+{
+  const SstSighting *sighting = (const SstSighting *) answer->words;
+  const SstSign *sign = answer->has_value ? sst_survey_plan_get_sign (poll->plan, sighting->sign) : NULL;
+  guint rank = sign != NULL ? 1 + 2 * (sign->cause == SST_CAUSE_MADE) + !hidden : 0;
+
+  best->n_found += sign != NULL;
+  if (rank <= best->rank)
+    return FALSE;
+  *best = (Best){ best->n_found, rank, SST_WHERE_INIT (poll->query->stage), *sighting, hidden };
+  best->where.action = poll->query->action;
+  return TRUE;
+}
+
+/* Names the fragment so that a trace finds it even under others. */
+static void
+name_fragment (SstPoll *poll, guint number, SstWhere *where)
+{
+  SstInvocation own = sst_poll_read (poll, number).invocation;
+
+  where->x = own.id[0];
+  where->y = own.id[1];
+  where->primitive = own.id[2];
+  where->sample = poll->site.n_samples > 1 ? own.id[3] : SST_WHERE_ANY;
+  for (guint i = 0; i <= number; i++)
+    {
+      SstInvocation other = sst_poll_read (poll, i).invocation;
+
+      where->invocation += memcmp (&own, &other, sizeof own) == 0;
+    }
+}
+
+/* Pixels come first and in their order, so that the same one is found each time. */
+static void
+search_band (SstPoll *poll, const SstPick *picks, guint first_row, guint n_rows, gpointer data)
+{
+  gsize width = poll->site.layout.width;
+  g_autofree guint8 *seen = g_malloc0 (poll->n_answers);
+  Best *best = data;
+  int under = -1;
+
+  for (gsize i = 0; i < width * n_rows; i++)
+    if (picks[i].answer > 0)
+      {
+        SstAnswer answer = sst_poll_read (poll, picks[i].answer - 1);
+
+        seen[picks[i].answer - 1] = TRUE;
+        if (consider (poll, best, &answer, poll->marks && !picks[i].written))
+          {
+            best->where.x = i % width;
+            best->where.y = first_row + i / width;
+          }
+      }
+  for (guint i = 0; i < poll->n_answers; i++)
+    {
+      SstAnswer answer = sst_poll_read (poll, i);
+
+      if (!seen[i] && consider (poll, best, &answer, TRUE))
+        under = i;
+    }
+  if (under >= 0)
+    name_fragment (poll, under, &best->where);
+}
+
+static gboolean
+search_invocations (SstPoll *poll, Best *best, GError **error)
+{
+  g_autoptr (GArray) list = sst_poll_list_invocations (poll, error);
+
+  for (guint i = 0; list != NULL && i < list->len; i++)
+    {
+      const SstNumbered *row = &g_array_index (list, SstNumbered, i);
+      SstAnswer answer = sst_poll_read (poll, row->answer);
+
+      if (consider (poll, best, &answer, FALSE))
+        best->where = sst_where_from_row (poll->query->stage, poll->query->action, row->id);
+    }
+  return list != NULL;
+}
+
+/* Most searches find nothing, which a run that stores nothing tells. */
+static gboolean
+find_any (SstTracer *self, SstQuery query, gboolean *found, GError **error)
+{
+  g_auto (SstPoll) poll = { 0 };
+
+  query.ask = query.ask == SST_ASK_NON_FINITE ? SST_ASK_ANY_NON_FINITE : query.ask;
+  if (!sst_poll_start (&poll, self, &query, error))
+    return FALSE;
+  poll.header.all_answer = FALSE;
+  if (!sst_poll_run (&poll, sst_poll_bind_plainly, error))
+    return FALSE;
+  *found = poll.header.n_answers != 0;
+  return TRUE;
+}
+
+static gboolean
+search (SstTracer *self, const SstQuery *query, GVariant **finding, GError **error)
+{
+  g_auto (SstPoll) poll = { 0 };
+  const SstSign *sign;
+  Best best = { 0 };
+  gboolean found;
+
+  *finding = NULL;
+  if (!find_any (self, *query, &found, error))
+    return FALSE;
+  if (!found)
+    return TRUE;
+  if (!sst_poll_start (&poll, self, query, error))
+    return FALSE;
+  if (!(query->stage == SST_STAGE_FRAGMENT ? sst_poll_pick_fragments (&poll, search_band, &best, error)
+                                           : search_invocations (&poll, &best, error)))
+    return FALSE;
+  if (best.n_found == 0)
+    return TRUE;
+  sign = sst_survey_plan_get_sign (poll.plan, best.sighting.sign);
+  *finding =
+      g_variant_new (SST_FINDING_VARIANT_TYPE, sst_where_to_variant (&best.where), sign->shader, sign->line,
+                     sign->column, best.sighting.hit, sign->after, sign->cause, best.sighting.is_nan != 0,
+                     sign->text != NULL ? sign->text : "", best.n_found, best.hidden);
+  return TRUE;
+}
+
+GVariant *
+sst_tracer_search (SstTracer *self, const SstQuery *query, GError **error)
+{
+  GVariant *finding;
+
+  if (search (self, query, &finding, error) && finding == NULL)
+    g_set_error (error, SST_ERROR, SST_ERROR_NOTHING,
+                 _("“%s” was never true on line %u of the %s shader of action %u."), query->expression,
+                    query->line, sst_stage_get_name (query->stage), query->action);
+  return finding;
+}
+
+static GVariant *
+search_stages (SstTracer *self, guint action, GPtrArray *gaps)
+{
+  GVariant *finding = NULL;
+
+  for (SstStage stage = 0; stage < SST_N_STAGES && finding == NULL; stage++)
+    {
+      g_autoptr (GError) error = NULL;
+
+      if (sst_tracer_check_stage (self, &(SstWhere){ .stage = stage, .action = action }, NULL) &&
+          !search (self, &(SstQuery){ SST_ASK_NON_FINITE, stage, action }, &finding, &error))
+        {
+          g_autofree char *reason = g_utf8_make_valid (error->message, -1);
+
+          g_ptr_array_add (gaps, g_strdup_printf (_("The %s shader of action %u could not be searched. %s"),
+                                                     sst_stage_get_name (stage), action, reason));
+        }
+    }
+  return finding;
+}
+
+GVariant *
+sst_tracer_find_non_finite (SstTracer *self, guint *action, GPtrArray *gaps)
+{
+  gint64 end = g_get_monotonic_time () + SEARCH_TIME;
+  GVariant *finding = NULL;
+
+  while (*action < self->frame->actions->len && finding == NULL && g_get_monotonic_time () < end)
+    finding = search_stages (self, (*action)++, gaps);
+  return finding;
+}
