@@ -191,7 +191,7 @@ on_depth_read (GObject *worker, GAsyncResult *result, gpointer data)
   SstImage *depth = sst_session_read_finish (result, &aspects, NULL);
   SstLook look;
 
-  if (g_cancellable_is_cancelled (g_task_get_cancellable (G_TASK (result))))
+  if (sst_request_is_superseded (result))
     return;
   self->depth_only = depth != NULL;
   if (depth != NULL)

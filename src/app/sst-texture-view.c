@@ -89,7 +89,7 @@ on_read (GObject *worker, GAsyncResult *result, gpointer data)
   SstAspects aspects = 0;
   SstImage *image = sst_session_read_finish (result, &aspects, &error);
 
-  if (g_cancellable_is_cancelled (g_task_get_cancellable (G_TASK (result))))
+  if (sst_request_is_superseded (result))
     return;
   g_clear_pointer (&self->image, sst_image_unref);
   self->image = image;
@@ -138,12 +138,9 @@ read_picture (SstTextureView *self)
   gtk_widget_set_visible (gtk_widget_get_parent (GTK_WIDGET (self->face)), n_faces > 1);
   self->showing = FALSE;
 
-  g_cancellable_cancel (self->reading);
-  g_clear_object (&self->reading);
-  self->reading = g_cancellable_new ();
   sst_widget_set_css_class (self->view, "stale", TRUE);
-  sst_session_read_picture_async (self->session, self->action, picture, self->reading, on_read,
-                                  g_object_ref (self));
+  sst_session_read_picture_async (self->session, self->action, picture,
+                                  sst_renew_cancellable (&self->reading), on_read, g_object_ref (self));
 }
 
 static void
