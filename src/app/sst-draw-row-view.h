@@ -6,7 +6,7 @@
 
 G_BEGIN_DECLS
 
-#define SST_THUMBNAIL_SIZE 40
+#define SST_THUMBNAIL_SIZE 38
 
 /* A row of the draw list. Its arrow activates the action "draws.toggle" with its position. */
 #define SST_TYPE_DRAW_ROW_VIEW (sst_draw_row_view_get_type ())

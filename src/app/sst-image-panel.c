@@ -257,6 +257,7 @@ show_difference (SstImagePanel *self, SstSession *session)
   self->differing = sst_session_mask_differing (session, NULL);
   self->marked = sst_image_mark (sst_session_get_replay_image (session), self->differing);
   sst_session_get_suspects (session, &first, &last);
+  gtk_drop_down_set_selected (self->comparison, COMPARISON_DIFFERENCE);
   jump = g_strdup_printf (_("Go to Action %u"), first);
   gtk_label_set_label (self->difference, sentence);
   gtk_button_set_label (self->suspect, jump);
@@ -277,11 +278,8 @@ compare_action (GtkWidget *widget, const char *name, GVariant *parameter)
 {
   SstImagePanel *self = SST_IMAGE_PANEL (widget);
 
-  if (sst_panel_get_scene (self)->selected == SST_WHOLE_FRAME)
-    gtk_drop_down_set_selected (self->comparison,
-                                (gtk_drop_down_get_selected (self->comparison) + 1) % N_COMPARISONS);
-  else
-    on_comparison_chosen (self);
+  gtk_drop_down_set_selected (self->comparison,
+                              (gtk_drop_down_get_selected (self->comparison) + 1) % N_COMPARISONS);
 }
 
 static void
@@ -305,6 +303,9 @@ sst_image_panel_update (SstPanel *panel, const SstScene *scene, SstChanges chang
     show_difference (self, scene->session);
   if (changes & SST_CHANGE_SELECTION)
     read_selection (self, scene);
+  /* The program gave no image of a single action. */
+  if (self->marked != NULL && scene->selected != SST_WHOLE_FRAME)
+    gtk_drop_down_set_selected (self->comparison, COMPARISON_REPLAY);
   show_image (self);
   sst_image_view_set_points (self->view, scene->vertices);
   show_vertex_bar (self, scene);

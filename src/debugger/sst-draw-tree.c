@@ -230,8 +230,9 @@ sst_draw_tree_get_parent (SstDrawTree *self, guint position)
 gboolean
 sst_draw_tree_get_expanded (SstDrawTree *self, guint position)
 {
-  return position < self->rows->len &&
-         *get_expanded (self, get_node (self, g_array_index (self->rows, guint, position)));
+  guint index = position < self->rows->len ? g_array_index (self->rows, guint, position) : 0;
+
+  return get_node (self, index)->end > index + 1 && *get_expanded (self, get_node (self, index));
 }
 
 static guint

@@ -50,6 +50,9 @@ describe_shape (const SstShape *shape)
     g_string_printf (text, level->depth > 1 ? "%u×%u×%u " : "%u×%u ", level->width, level->height,
                      level->depth);
   g_string_append (text, format != NULL ? format : "?");
+  if (shape->window.depth > 0 || shape->window.stencil > 0)
+    /* Translators: the numbers are bits. */
+    g_string_append_printf (text, _(", depth %u, stencil %u"), shape->window.depth, shape->window.stencil);
   if (shape->samples > 1)
     g_string_append_printf (
         text, g_dngettext (GETTEXT_PACKAGE, ", %u sample", ", %u samples", shape->samples), shape->samples);

@@ -258,8 +258,9 @@ sst_session_locate_pixel (SstSession *self, guint x, guint y)
 
   where.x = x;
   where.y = y;
-  where.follow = self->shown != SST_WHOLE_FRAME;
-  where.action = where.follow ? self->shown : SST_WHERE_ANY;
+  where.action = self->shown != SST_WHOLE_FRAME ? self->shown : SST_WHERE_ANY;
+  /* Only colour is followed back to earlier actions. */
+  where.follow = self->shown != SST_WHOLE_FRAME && self->action_image != NULL;
   return where;
 }
 

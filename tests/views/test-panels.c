@@ -36,6 +36,7 @@ check_search (SstWindow *window, gpointer image_panel)
   sst_ui_at_pixel (window, 3, 3, "click 1");
   sst_ui_see (image_panel, "Depth 0.25, stencil 9");
   sst_ui_see (window, "Pixel 3,3 in draw 2");
+  sst_ui_wait (window, GTK_TYPE_IMAGE, "The Traced Draw");
 }
 
 static void
@@ -63,7 +64,7 @@ check_texture (SstWindow *window)
   panel = sst_ui_wait (window, sst_textures_panel_get_type (), NULL);
   sst_ui_click (sst_ui_wait (panel, GTK_TYPE_LABEL, "Unit 0: <b>Numbers</b>"));
   sst_ui_see (panel, "4 × 4");
-  sst_ui_click (sst_ui_wait (panel, GTK_TYPE_SPIN_BUTTON, NULL));
+  gtk_widget_grab_focus (sst_ui_wait (panel, GTK_TYPE_SPIN_BUTTON, NULL));
   sst_ui_keys (window, "Up Tab Up Up");
   sst_ui_see (panel, "2 × 2");
   sst_ui_at_pixel (window, 1, 0, "click 1");

@@ -104,8 +104,8 @@ test_without_driver (void)
 {
   g_autofree char *cli = sst_test_built ("src/cli/shaderstep-cli");
   g_autoptr (SstTestRun) run =
-      sst_test_run (NULL, (const char *[]){ "env", "__EGL_VENDOR_LIBRARY_FILENAMES=/none", cli, "state",
-                                            good_path, "--action", "7", NULL });
+      sst_test_run (NULL, (const char *[]){ "env", "LIBGL_DRIVERS_PATH=/none", cli, "state", good_path,
+                                            "--action", "7", NULL });
 
   sst_test_run_expect (run, 0, "Blocks are shown as plain words");
   g_assert_true (
