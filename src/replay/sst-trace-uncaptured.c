@@ -47,7 +47,7 @@ needs_captured_data (guint program, guint interface, guint index)
 }
 
 static void
-list_uncaptured (SstTracer *self, SstSubject *subject, guint interface)
+add_uncaptured (SstTracer *self, const SstSubject *subject, guint interface, GPtrArray *names)
 {
   guint program = sst_link_get_name (subject->link);
   int n_resources = 0;
@@ -66,17 +66,29 @@ list_uncaptured (SstTracer *self, SstSubject *subject, guint interface)
         name[strlen (name) - strlen ("[0]")] = '\0';
       if (!g_str_has_prefix (name, "gl_") && strcmp (linked_name, SST_TRACE_BLOCK) != 0 &&
           needs_captured_data (program, interface, i) && !was_active (self, subject, name) &&
-          !g_ptr_array_find_with_equal_func (subject->uncaptured, name, g_str_equal, NULL))
-        g_ptr_array_add (subject->uncaptured, g_steal_pointer (&name));
+          !g_ptr_array_find_with_equal_func (names, name, g_str_equal, NULL))
+        g_ptr_array_add (names, g_steal_pointer (&name));
     }
 }
 
-static void
-mark (SstSubject *subject, SstPlan *plan, SstPlan *before)
+static GPtrArray *
+list_uncaptured (SstTracer *self, const SstSubject *subject)
 {
-  for (guint i = 0; i < subject->uncaptured->len; i++)
+  static const guint interfaces[] = { GL_PROGRAM_INPUT, GL_UNIFORM, GL_UNIFORM_BLOCK,
+                                      GL_SHADER_STORAGE_BLOCK };
+  GPtrArray *names = g_ptr_array_new_with_free_func (g_free);
+
+  for (guint i = 0; i < G_N_ELEMENTS (interfaces); i++)
+    add_uncaptured (self, subject, interfaces[i], names);
+  return names;
+}
+
+static void
+mark (GPtrArray *names, SstPlan *plan, SstPlan *before)
+{
+  for (guint i = 0; i < names->len; i++)
     {
-      const char *name = subject->uncaptured->pdata[i];
+      const char *name = names->pdata[i];
       g_autofree char *variable = g_strndup (name, strcspn (name, ".["));
 
       sst_plan_mark_uncaptured (plan, variable);
@@ -88,14 +100,10 @@ mark (SstSubject *subject, SstPlan *plan, SstPlan *before)
 void
 sst_tracer_find_uncaptured (SstTracer *self, const SstAction *action, SstSubject *subject)
 {
-  static const guint interfaces[] = { GL_PROGRAM_INPUT, GL_UNIFORM, GL_UNIFORM_BLOCK,
-                                      GL_SHADER_STORAGE_BLOCK };
+  g_autoptr (GPtrArray) names = list_uncaptured (self, subject);
   g_autoptr (SstPlan) before = NULL;
 
-  subject->uncaptured = g_ptr_array_new_with_free_func (g_free);
-  for (guint i = 0; i < G_N_ELEMENTS (interfaces); i++)
-    list_uncaptured (self, subject, interfaces[i]);
-  if (subject->uncaptured->len == 0)
+  if (names->len == 0)
     return;
 
   for (SstStage stage = 0; stage < subject->stage; stage++)
@@ -107,18 +115,19 @@ sst_tracer_find_uncaptured (SstTracer *self, const SstAction *action, SstSubject
 
       if (plan == NULL)
         continue;
-      mark (subject, plan, before);
+      mark (names, plan, before);
       g_clear_pointer (&before, sst_plan_free);
       before = plan;
     }
-  mark (subject, subject->plan, before);
+  mark (names, subject->plan, before);
 }
 
 void
-sst_subject_note_uncaptured (const SstSubject *self, GPtrArray *notes)
+sst_tracer_note_revived (SstTracer *self, const SstSubject *subject, GPtrArray *notes)
 {
-  for (guint i = 0; i < self->uncaptured->len; i++)
-    g_ptr_array_add (notes,
-                     g_strdup_printf (_("“%s” affects no result, so the driver dropped it and its data was not captured. What comes from it has no value here."),
-                                         (char *) self->uncaptured->pdata[i]));
+  g_autoptr (GPtrArray) names = list_uncaptured (self, subject);
+
+  for (guint i = 0; i < names->len; i++)
+    g_ptr_array_add (notes, g_strdup_printf (_("“%s” affects no result, so the driver dropped it and its data was not captured. What comes from it is unknown."),
+                                                (char *) names->pdata[i]));
 }
