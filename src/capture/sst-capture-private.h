@@ -127,7 +127,7 @@ struct _SstCapture
   GString *debug_groups;
 
   SstPending image, unchecked;
-  guint64 checked_pixels;
+  guint64 checked_pixels, early_pixels;
   gboolean has_drawn, thorough, finishing;
 };
 
@@ -230,6 +230,9 @@ SstHandler sst_on_unsupported, sst_on_enable, sst_on_debug_group, sst_on_conditi
 
 /* Reads what is pending of an object, which is about to change. */
 void sst_evidence_settle (SstInvocation *self, SstObject *object);
+
+/* Reads the frame's image as it is now, in case that no thread will be able to when the frame ends. */
+void sst_evidence_take_early (SstInvocation *self);
 void sst_evidence_before_action (SstInvocation *self, gboolean has_targets);
 void sst_evidence_add_action (SstInvocation *self, const SstAction *action);
 void sst_evidence_after_call (SstInvocation *self);

@@ -105,6 +105,18 @@ take_stale (SstCapture *self, SstGroup group)
   return stale;
 }
 
+/* Mesa chooses how to invert a matrix by the calls that built it, and no query tells. Loaded anew it has the
+ * same numbers, and its inverse, which turns the normals, rounds as it will in the replay. */
+static void
+reload_modelview (void)
+{
+  float matrix[16];
+
+  glGetFloatv (GL_MODELVIEW_MATRIX, matrix);
+  glMatrixLoadIdentityEXT (GL_MODELVIEW);
+  glMatrixLoadfEXT (GL_MODELVIEW, matrix);
+}
+
 GBytes *
 sst_get_state (SstInvocation *self, SstGroup group)
 {
@@ -115,6 +127,9 @@ sst_get_state (SstInvocation *self, SstGroup group)
       g_autoptr (GArray) entries = g_array_sized_new (FALSE, FALSE, sizeof (guint32), 128);
       guint32 before = capture->state[group];
 
+      if (group == SST_GROUP_TRANSFORM && sst_is_compat (self) && self->context->compiling == NULL &&
+          sst_has (self, 0, 0, "EXT_direct_state_access"))
+        reload_modelview ();
       sst_state_fetch (self->context->access, group, entries);
       capture->state[group] =
           sst_frame_add_data (capture->frame, entries->data, entries->len * sizeof (guint32));
@@ -267,6 +282,10 @@ sst_capture_finish (SstCapture *self, SstContext *context, gboolean swapping)
   SstFrame *frame = sst_frame_ref (self->frame);
 
   sst_evidence_finish (self, context, swapping);
+  if (self->image.object != NULL && frame->host_image == NULL)
+    sst_add_gap (
+        &(SstInvocation){ context, self },
+        _("The frame's image could not be read, since the thread that drew it did not end the frame."));
   sst_capture_free (self);
   return frame;
 }

@@ -14,6 +14,8 @@ typedef struct
   guint64 id; /* The same for the same surface; 0 for none. */
   /* Called on the thread where the surface is current. */
   void (*get_size) (guint64 id, gpointer user_data, guint *width, guint *height);
+  /* Of the current context's two surfaces, makes this the one to read from. */
+  void (*read_from) (guint64 id);
   gpointer user_data;
 } SstSurface;
 
@@ -61,6 +63,9 @@ void sst_capture_set_thorough (SstCapture *self, gboolean thorough);
 /* Call while `context` is still current, before it is released, switched or destroyed, or loses its surface.
  */
 void sst_capture_leave_context (SstCapture *self, SstContext *context);
+
+/* Call after the window system has given the bound texture a pixmap's or pbuffer's contents. */
+void sst_capture_note_bound_surface (SstCapture *self, SstContext *context);
 
 /* Ends the capture and frees it. `context` is this thread's current one, or NULL. With `swapping`, call it
  * just before the swap: the frame's image is then the context's draw surface. The caller sets the frame's

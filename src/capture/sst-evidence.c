@@ -61,6 +61,23 @@ sst_evidence_settle (SstInvocation *self, SstObject *object)
     take_image (self);
 }
 
+/* A program that never swaps may end while the thread that drew still holds its context. */
+void
+sst_evidence_take_early (SstInvocation *self)
+{
+  SstCapture *capture = self->capture;
+  SstPending pending = capture->image;
+
+  if (pending.object == NULL || pending.context_id != self->context->id || capture->frame->number > 1 ||
+      capture->early_pixels > MAX_CHECKED_PIXELS || self->context->compiling != NULL ||
+      (capture->frame->host_image != NULL && capture->frame->image_actions == capture->frame->actions->len))
+    return;
+  take_image (self);
+  capture->image = pending;
+  capture->early_pixels +=
+      (guint64) pending.object->shape->levels[0].width * pending.object->shape->levels[0].height;
+}
+
 void
 sst_evidence_before_action (SstInvocation *self, gboolean has_targets)
 {
@@ -147,7 +164,7 @@ sst_evidence_finish (SstCapture *self, SstContext *context, gboolean swapping)
     sst_capture_leave_context (self, context);
 
   /* The last draw was on a context that another thread holds. */
-  if (self->image.object != NULL)
+  if (self->image.object != NULL && (frame->host_image == NULL || frame->image_actions <= self->image.action))
     {
       g_clear_pointer (&frame->host_image, sst_image_unref);
       frame->image = self->image.picture;

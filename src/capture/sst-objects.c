@@ -307,6 +307,7 @@ typedef struct
   guint name;
   gboolean is_copy;
   SstReading reading;
+  const SstSurface *read;  /* The program's read surface, if the draw surface is read meanwhile. */
   SstContext *conditional; /* The context whose conditional rendering is put off, as it would drop a blit. */
 } Readable;
 
@@ -316,6 +317,11 @@ make_readable (SstInvocation *self, SstObject *object)
   const SstOrphan *orphan = object->orphan;
   Readable readable = { object->kind == SST_RESOURCE_WINDOW ? object->target : object->name, orphan != NULL };
 
+  if (object->kind == SST_RESOURCE_WINDOW && object->name != self->context->read.id)
+    {
+      readable.read = &self->context->read;
+      readable.read->read_from (object->name);
+    }
   if (sst_condition_fails (self))
     {
       readable.conditional = self->context;
@@ -334,6 +340,8 @@ clear_readable (Readable *readable)
   sst_reading_end (&readable->reading);
   if (readable->is_copy)
     glDeleteRenderbuffers (1, &readable->name);
+  if (readable->read != NULL)
+    readable->read->read_from (readable->read->id);
   if (readable->conditional != NULL)
     glBeginConditionalRender (readable->conditional->condition.query, readable->conditional->condition.mode);
 }
@@ -400,14 +408,11 @@ read_picture (SstInvocation *self, SstObject *object)
   else if (object->kind != SST_RESOURCE_WINDOW)
     for (all.level = 0; all.level < SST_MAX_LEVELS; all.level++)
       read_region (self, object, all, SST_ASPECT_COLOR | depth_stencil);
-  else if (object->name == self->context->read.id)
+  else
     {
       read_region (self, object, all, SST_ASPECT_COLOR);
       read_region (self, object, all, depth_stencil);
     }
-  else
-    sst_add_gap (
-        self, _("The window's earlier contents cannot be read while another surface is the read surface."));
 }
 
 static void

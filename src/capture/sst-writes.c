@@ -70,6 +70,8 @@ sst_on_pack (SstInvocation *self)
 {
   gboolean is_query = sst_argument (self, "id", 0) != 0;
 
+  if (!is_query)
+    sst_evidence_take_early (self);
   if (sst_forward (self) &&
       (is_query ? sst_has (self, 44, 0, "ARB_query_buffer_object") : sst_has (self, 21, 30, NULL)))
     touch_buffer (self,
@@ -102,6 +104,28 @@ void
 sst_on_texture_write (SstInvocation *self)
 {
   write_picture (self, sst_call_get_texture (self), FALSE);
+}
+
+void
+sst_capture_note_bound_surface (SstCapture *self, SstContext *context)
+{
+  static const GLenum targets[] = { GL_TEXTURE_2D, GL_TEXTURE_RECTANGLE };
+  SstInvocation invocation = { context, self };
+
+  sst_private_begin (context);
+  for (guint i = 0; i < G_N_ELEMENTS (targets); i++)
+    {
+      SstObject *texture =
+          sst_object_find (&invocation, SST_RESOURCE_TEXTURE,
+                           sst_gl_get_int (sst_texture_target_get_binding (targets[i])), targets[i]);
+
+      if (texture != NULL)
+        {
+          texture->redefined = TRUE;
+          sst_object_touch (self, texture, NULL);
+        }
+    }
+  sst_private_end (context);
 }
 
 void

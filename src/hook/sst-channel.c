@@ -8,6 +8,7 @@
 #include <signal.h>
 #include <sys/mman.h>
 #include <sys/socket.h>
+#include <sys/stat.h>
 #include <sys/un.h>
 
 #include "frame/sst-frame-io.h"
@@ -19,6 +20,7 @@
 #define START_SLICES 30
 
 static int socket_fd = -1;
+static struct stat socket_identity;
 static gboolean is_settled; /* Started, or closed. */
 static GCond settled;
 
@@ -176,7 +178,7 @@ sst_channel_open (const char *path)
   g_strlcpy (address.sun_path, path, sizeof address.sun_path);
   socket_fd = socket (AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC | SOCK_NONBLOCK, 0);
   if (connect (socket_fd, (struct sockaddr *) &address, sizeof address) != 0 || !is_our_user () ||
-      !start_thread ())
+      fstat (socket_fd, &socket_identity) != 0 || !start_thread ())
     {
       sst_channel_forget ();
       return FALSE;
@@ -196,6 +198,16 @@ sst_channel_forget (void)
   socket_fd = -1;
 }
 
+/* A program may close every descriptor, and then open files of its own under their numbers. */
+static gboolean
+has_socket (void)
+{
+  struct stat now;
+
+  return fstat (socket_fd, &now) == 0 && now.st_dev == socket_identity.st_dev &&
+         now.st_ino == socket_identity.st_ino;
+}
+
 /* Takes `fd`. The reply is written before this returns, since the program may exit or crash next. */
 static void
 reply (GDBusMethodInvocation *invocation, GVariant *values, int fd)
@@ -204,6 +216,8 @@ reply (GDBusMethodInvocation *invocation, GVariant *values, int fd)
       g_object_ref (g_dbus_method_invocation_get_connection (invocation));
   g_autoptr (GUnixFDList) fds = g_unix_fd_list_new_from_array (&fd, 1);
 
+  if (!has_socket ())
+    return;
   g_dbus_method_invocation_return_value_with_unix_fd_list (invocation, values, fds);
   g_dbus_connection_flush_sync (connection, NULL, NULL);
 }

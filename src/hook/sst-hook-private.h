@@ -53,6 +53,7 @@ void sst_recorder_log (const SstCall *call, gboolean returned);
 /* Makes a GL call through its context, and logs it. Returns whether it added an action to a capture. */
 gboolean sst_recorder_call (SstCall *call, SstContext *context);
 void sst_recorder_leave_context (SstContext *context);
+void sst_recorder_note_bound_surface (SstContext *context);
 void sst_recorder_end_frame (SstContext *context, SstFrameEnd end);
 gboolean sst_recorder_is_recording (void);
 /* Whether the debugger is waiting for this frame. */

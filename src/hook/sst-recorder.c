@@ -269,6 +269,13 @@ sst_recorder_leave_context (SstContext *context)
     sst_capture_leave_context (frame.capture, context);
 }
 
+void
+sst_recorder_note_bound_surface (SstContext *context)
+{
+  if (frame.capture != NULL)
+    sst_capture_note_bound_surface (frame.capture, context);
+}
+
 gboolean
 sst_recorder_is_recording (void)
 {

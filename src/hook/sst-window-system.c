@@ -107,11 +107,29 @@ release_current (void)
     g_steal_pointer (&current)->is_current = FALSE;
 }
 
+static gboolean
+bind_context (gboolean egl, void *display, guint64 draw, guint64 read, void *handle)
+{
+  SstCall call = { egl ? SST_FN_eglMakeCurrent : SST_FN_glXMakeContextCurrent,
+                   .arguments = { { .p = display }, { .u = draw }, { .u = read }, { .p = handle } } };
+
+  sst_call_apply (&call, sst_shim->find_in_driver (sst_function_get_info (call.function)->name));
+  return call.result.u != 0;
+}
+
+/* The two trade places, since GLX may free the buffers of a window that is no longer current. */
+static void
+read_from (guint64 surface)
+{
+  bind_context (current->is_egl, current->display, surface == current->draw ? current->read : current->draw,
+                surface, current->handle);
+}
+
 static void
 set_surfaces (Context *context, void *display, guint64 draw, guint64 read)
 {
-  SstSurface draw_surface = { draw, sst_surface_get_size, &context->sources[0] };
-  SstSurface read_surface = { read, sst_surface_get_size, &context->sources[read != draw] };
+  SstSurface draw_surface = { draw, sst_surface_get_size, read_from, &context->sources[0] };
+  SstSurface read_surface = { read, sst_surface_get_size, read_from, &context->sources[read != draw] };
 
   if (!context->is_egl)
     g_hash_table_add (context->drawables, (gpointer) draw);
@@ -244,16 +262,6 @@ find_painter (const void *display, guint64 drawable)
   return NULL;
 }
 
-static gboolean
-bind_glx (void *display, guint64 draw, guint64 read, void *handle)
-{
-  SstCall call = { SST_FN_glXMakeContextCurrent,
-                   .arguments = { { .p = display }, { .u = draw }, { .u = read }, { .p = handle } } };
-
-  sst_call_apply (&call, sst_shim->find_in_driver ("glXMakeContextCurrent"));
-  return call.result.u != 0;
-}
-
 /* GLX can swap a window that is not current, and it is read through a context that has drawn to it. */
 static gboolean
 end_frame_in_window (void *display, guint64 window)
@@ -265,7 +273,7 @@ end_frame_in_window (void *display, guint64 window)
     return FALSE;
 
   leave_current ();
-  if (!bind_glx (display, window, window, painter->handle))
+  if (!bind_context (FALSE, display, window, window, painter->handle))
     return FALSE;
 
   draw = painter->draw;
@@ -274,9 +282,9 @@ end_frame_in_window (void *display, guint64 window)
   sst_recorder_end_frame (painter->tracked, SST_FRAME_END_SWAP);
   set_surfaces (painter, display, draw, read);
   if (current != NULL)
-    bind_glx (current->display, current->draw, current->read, current->handle);
+    bind_context (FALSE, current->display, current->draw, current->read, current->handle);
   else
-    bind_glx (display, 0, 0, NULL);
+    bind_context (FALSE, display, 0, 0, NULL);
   return TRUE;
 }
 
@@ -299,6 +307,14 @@ use_font (SstCall *call, const Row *row)
   if (current != NULL && !current->is_egl && !sst_context_is_in_primitive (current->tracked))
     sst_font_copy_lists (current->tracked, current->display, call);
   sst_hook_call_unlocked (call, TRUE);
+}
+
+static void
+bind_to_texture (SstCall *call, const Row *row)
+{
+  sst_hook_call_unlocked (call, TRUE);
+  if (current != NULL)
+    sst_recorder_note_bound_surface (current->tracked);
 }
 
 #define ROW(function) [SST_FN_##function - SST_N_GL_FUNCTIONS]
@@ -334,6 +350,8 @@ static const Row rows[SST_N_FUNCTIONS - SST_N_GL_FUNCTIONS] = {
   ROW (XDestroyWindow) = { destroy_x_window },
 
   ROW (glXUseXFont) = { use_font },
+  ROW (eglBindTexImage) = { bind_to_texture },
+  ROW (glXBindTexImageEXT) = { bind_to_texture },
 
   ROW (eglDestroyContext) = { destroy_context, 1 },
   ROW (glXDestroyContext) = { destroy_context, 1 },

@@ -220,7 +220,8 @@ choose_options (
       /* Without a geometry shader, softpipe draws nothing once a fragment shader asks for its primitive. */
       options->no_primitive_id =
           before != NULL ? !writes_output (before, "gl_PrimitiveID")
-                         : g_str_has_prefix ((const char *) glGetString (GL_RENDERER), "softpipe");
+                         : self->without_primitive_id ||
+                               g_str_has_prefix ((const char *) glGetString (GL_RENDERER), "softpipe");
       options->per_sample =
           sst_tracer_get_state (self, action, SST_GROUP_RASTER, GL_SAMPLE_SHADING) &&
           sst_tracer_get_state (self, action, SST_GROUP_RASTER, GL_MIN_SAMPLE_SHADING_VALUE) != 0;

@@ -22,6 +22,7 @@ struct _SstTracer
   GHashTable *macros, *codes, *subjects, *links, *polled;
   SstMirror *mirror, *spare_mirror;
   guint last_writer; /* The draw that the last search found, and most likely where the replay stands. */
+  gboolean without_primitive_id; /* For the fragment subjects that are asked for meanwhile. */
 };
 
 /* sst-trace-subject.c: one stage of a program, instrumented and linked. The tracer owns it. */

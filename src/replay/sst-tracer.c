@@ -105,29 +105,78 @@ describe (SstTraceInfo *info, const SstWhere *where)
   info->invocation[2] = is_compute ? (int) where->z : -1;
 }
 
-SstTrace *
-sst_tracer_trace_by (
-    SstTracer *self, SstSubject *subject, const SstWhere *where, SstWhere *found, GError **error)
+static SstTrace *
+trace_action (SstTracer *self, SstSubject *subject, SstWhere *place, GError **error)
 {
   static SstStageTracer *const tracers[SST_N_STAGES] = {
     [SST_STAGE_VERTEX] = sst_tracer_trace_vertex,       [SST_STAGE_TESS_CONTROL] = sst_tracer_trace_primitive,
     [SST_STAGE_TESS_EVAL] = sst_tracer_trace_primitive, [SST_STAGE_GEOMETRY] = sst_tracer_trace_primitive,
     [SST_STAGE_FRAGMENT] = sst_tracer_trace_fragment,   [SST_STAGE_COMPUTE] = sst_tracer_trace_compute,
   };
-  SstWhere place = *where;
-  SstTrace *trace;
+  SstTrace *trace = NULL;
 
-  if (!sst_tracer_check_action (self, &place, error) ||
-      (place.stage == SST_STAGE_FRAGMENT && !sst_tracer_find_writer (self, &place, error)) ||
-      !sst_tracer_check_stage (self, &place, error) || !sst_replay_seek (self->replay, place.action, error))
+  if (!sst_replay_seek (self->replay, place->action, error))
     return NULL;
   if (subject == NULL)
     subject =
-        sst_tracer_get_subject (self, sst_frame_get_action (self->frame, place.action), place.stage, error);
-  if (subject == NULL || (trace = tracers[place.stage](self, subject, &place, error)) == NULL)
+        sst_tracer_get_subject (self, sst_frame_get_action (self->frame, place->action), place->stage, error);
+  if (subject != NULL && (trace = tracers[place->stage](self, subject, place, error)) != NULL)
+    sst_tracer_note_revived (self, subject, sst_trace_get_info (trace)->notes);
+  return trace;
+}
+
+/* llvmpipe cuts a quad along its other diagonal once the fragment shader asks for its primitive. This traces
+ * the pixel again without, if that finds the same fragment. `asked` is where `found` came from. */
+static SstTrace *
+trace_quad_again (SstTracer *self, const SstWhere *asked, const SstWhere *found)
+{
+  const SstAction *action = sst_frame_get_action (self->frame, found->action);
+  SstWhere place = *asked;
+  g_autoptr (SstTrace) trace = NULL;
+
+  if (found->stage != SST_STAGE_FRAGMENT || action->op > SST_OP_EVAL_MESH ||
+      found->primitive == SST_WHERE_ANY ||
+      (action->op != SST_OP_EVAL_MESH && action->draw.mode != GL_QUADS && action->draw.mode != GL_QUAD_STRIP))
     return NULL;
+
+  place.primitive = SST_WHERE_ANY;
+  if (asked->primitive != SST_WHERE_ANY)
+    {
+      SstWhere last = place;
+      g_autoptr (SstTrace) of_any = trace_action (self, NULL, &last, NULL);
+
+      if (last.primitive != asked->primitive)
+        return NULL;
+    }
+
+  self->without_primitive_id = TRUE;
+  trace = trace_action (self, NULL, &place, NULL);
+  self->without_primitive_id = FALSE;
+  return trace != NULL && sst_trace_get_info (trace)->match != SST_MATCH_NONE ? g_steal_pointer (&trace)
+                                                                              : NULL;
+}
+
+SstTrace *
+sst_tracer_trace_by (
+    SstTracer *self, SstSubject *subject, const SstWhere *where, SstWhere *found, GError **error)
+{
+  SstWhere asked = *where, place;
+  g_autoptr (SstTrace) first = NULL;
+  SstTrace *trace = NULL;
+
+  if (!sst_tracer_check_action (self, &asked, error) ||
+      (asked.stage == SST_STAGE_FRAGMENT && !sst_tracer_find_writer (self, &asked, error)) ||
+      !sst_tracer_check_stage (self, &asked, error))
+    return NULL;
+  place = asked;
+  if ((first = trace_action (self, subject, &place, error)) == NULL)
+    return NULL;
+  if (subject == NULL && sst_trace_get_info (first)->match == SST_MATCH_NONE)
+    trace = trace_quad_again (self, &asked, &place);
+  if (trace == NULL)
+    trace = g_steal_pointer (&first);
+
   describe (sst_trace_get_info (trace), &place);
-  sst_tracer_note_revived (self, subject, sst_trace_get_info (trace)->notes);
   if (found != NULL)
     *found = place;
   return trace;
