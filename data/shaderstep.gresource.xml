@@ -13,6 +13,7 @@
     <file>ui/sst-history-panel.ui</file>
     <file>ui/sst-mesh-panel.ui</file>
     <file>ui/sst-look-bar.ui</file>
+    <file>ui/sst-origins-panel.ui</file>
     <file>ui/sst-output-panel.ui</file>
     <file>ui/sst-problems-panel.ui</file>
     <file>ui/sst-readout.ui</file>

@@ -12,6 +12,7 @@ G_DECLARE_FINAL_TYPE (SstDrawsPanel, sst_draws_panel, SST, DRAWS_PANEL, SstPanel
 G_DECLARE_FINAL_TYPE (SstImagePanel, sst_image_panel, SST, IMAGE_PANEL, SstPanel)
 G_DECLARE_FINAL_TYPE (SstHistoryPanel, sst_history_panel, SST, HISTORY_PANEL, SstPanel)
 G_DECLARE_FINAL_TYPE (SstMeshPanel, sst_mesh_panel, SST, MESH_PANEL, SstPanel)
+G_DECLARE_FINAL_TYPE (SstOriginsPanel, sst_origins_panel, SST, ORIGINS_PANEL, SstPanel)
 G_DECLARE_FINAL_TYPE (SstOutputPanel, sst_output_panel, SST, OUTPUT_PANEL, SstPanel)
 G_DECLARE_FINAL_TYPE (SstProblemsPanel, sst_problems_panel, SST, PROBLEMS_PANEL, SstPanel)
 G_DECLARE_FINAL_TYPE (SstSourcePanel, sst_source_panel, SST, SOURCE_PANEL, SstPanel)

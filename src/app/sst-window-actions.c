@@ -50,6 +50,7 @@ static const Command commands[] = {
   { "step-to-end", "<Alt>End", KIND_MOVE, .what = SST_MOVE_TO_END },
   { "show-history", "<Control>h", KIND_PAGE },
   { "show-mesh", "<Control>m", KIND_PAGE },
+  { "show-origins", "<Control>b", KIND_PAGE },
   { "go-back", "<Alt>Left", KIND_BACK },
   { "find-draw", "<Control>f", KIND_FRAME, .run = sst_window_find_draw },
   { "previous-action", "<Alt>Up", KIND_FRAME, .run = sst_window_select_previous },

@@ -242,6 +242,7 @@ ensure_types (void)
     sst_image_panel_get_type (),
     sst_history_panel_get_type (),
     sst_mesh_panel_get_type (),
+    sst_origins_panel_get_type (),
     sst_output_panel_get_type (),
     sst_problems_panel_get_type (),
     sst_source_panel_get_type (),

@@ -16,6 +16,7 @@ debugger_sources = files(
   'sst-launch.c',
   'sst-lazy-list.c',
   'sst-probes.c',
+  'sst-origins.c',
   'sst-resources.c',
   'sst-quad-request.c',
   'sst-search-request.c',
@@ -42,6 +43,7 @@ debugger_sources = files(
   'sst-wireframe.c',
   'sst-worker-process.c',
   'sst-worker.c',
+  'sst-write-search.c',
 )
 
 debugger_deps = [frame_dep, glsl_dep, worker_dbus_dep, dependency('xcb'), dependency('xcb-res'), dependency('xcb-xinput')]

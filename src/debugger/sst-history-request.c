@@ -111,7 +111,7 @@ sst_describe_event (const SstFrame *frame, const SstEvent *event)
     return g_steal_pointer (&call);
   if (action->draw.instances > 1)
     return g_strdup_printf (_("Primitive %d, instance %d"), event->primitive, event->instance);
-  return g_strdup_printf (_("Primitive %d of %s"), event->primitive, call);
+  return g_strdup_printf (_("Primitive %d"), event->primitive);
 }
 
 char *

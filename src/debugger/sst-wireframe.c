@@ -177,7 +177,7 @@ sst_wireframe_fit (const SstWireframe *self, gboolean with_frustum, SstCamera *c
       camera->center[a] = box.low.v[a] / 2 + box.high.v[a] / 2;
       diagonal = hypotf (diagonal, box.high.v[a] - box.low.v[a]);
     }
-  camera->distance = (diagonal > 0 ? diagonal : 1) * 0.5f / SPREAD;
+  camera->distance = (diagonal > 0 ? diagonal : 1) * 0.55f / SPREAD;
 }
 
 void

@@ -285,3 +285,16 @@ sst_frame_replace_shader (SstFrame *self, const char *id, const char *text)
   self->edited = TRUE;
   return TRUE;
 }
+
+SstStage
+sst_frame_get_last_vertex_stage (const SstFrame *self, const SstAction *action)
+{
+  for (SstStage stage = SST_STAGE_GEOMETRY; stage >= SST_STAGE_TESS_EVAL; stage--)
+    {
+      g_autoptr (GPtrArray) shaders = sst_frame_list_shaders (self, action, stage);
+
+      if (shaders->len > 0)
+        return stage;
+    }
+  return SST_STAGE_VERTEX;
+}

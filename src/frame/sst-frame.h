@@ -94,6 +94,9 @@ sst_frame_get_record (const SstFrame *self, const SstAction *action, SstRecord r
 /* The shader objects that run in one stage of an action, in the order attached: borrowed SstShaders. */
 GPtrArray *sst_frame_list_shaders (const SstFrame *self, const SstAction *action, SstStage stage);
 
+/* The stage that gives the rasteriser its vertices. */
+SstStage sst_frame_get_last_vertex_stage (const SstFrame *self, const SstAction *action);
+
 /* The first colour picture that an action writes: a draw's, clear's or blit's target, a copy's destination,
  * or the base of generated mipmaps. Returns FALSE if it has none. */
 gboolean sst_frame_get_color_target (const SstFrame *self, const SstAction *action, SstAttachment *target);

@@ -54,6 +54,22 @@
       <arg name="maker" type="v" direction="out"/>
     </method>
 
+    <!-- What a step of the trace of `where` that has this hash reads: see sst_tracer_list_reads (). -->
+    <method name="ListReads">
+      <annotation name="org.gtk.GDBus.C.UnixFD" value="true"/>
+      <arg name="where" type="v" direction="in"/>
+      <arg name="hash" type="u" direction="in"/>
+      <arg name="step" type="u" direction="in"/>
+      <arg name="reads" type="h" direction="out"/>
+    </method>
+
+    <!-- The fragment that wrote a texel of a (resource, level, layer), as `where`'s action finds it. -->
+    <method name="FindTexelWriter">
+      <arg name="where" type="v" direction="in"/>
+      <arg name="picture" type="(uuu)" direction="in"/>
+      <arg name="writer" type="v" direction="out"/>
+    </method>
+
     <!-- The SstHistory of the pixel that an SstWhere names. -->
     <method name="History">
       <annotation name="org.gtk.GDBus.C.UnixFD" value="true"/>

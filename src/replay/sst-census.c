@@ -55,7 +55,7 @@ sst_tally_get_most (const SstTally *self)
 static gboolean
 bind_bare (SstTracer *self, const SstAction *action, guint x, guint y, gboolean culls, GError **error)
 {
-  SstStage last = sst_tracer_get_last_vertex_stage (self, action);
+  SstStage last = sst_frame_get_last_vertex_stage (self->frame, action);
   gboolean has_shader = sst_tracer_has_stage (self, action, SST_STAGE_FRAGMENT);
   gboolean relinks = has_shader && sst_tracer_has_stage (self, action, last);
   SstLink *link =

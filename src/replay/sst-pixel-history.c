@@ -168,7 +168,7 @@ static gboolean
 run_samples (
     Job *job, SstSite *part, guint ordinal, guint32 mask, gboolean is_alone, SstEvent *event, GError **error)
 {
-  SstSample outputs[SST_MAX_SAMPLES], fronts[SST_MAX_SAMPLES];
+  SstSample outputs[SST_MAX_SAMPLES], fronts[SST_MAX_SAMPLES] = { 0 };
   guint32 written = 0;
 
   if (!sst_site_single_out (part, SST_SINGLE_TESTED, ordinal, outputs, error) ||

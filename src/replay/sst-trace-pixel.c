@@ -6,6 +6,7 @@
 #include <math.h>
 
 #include "common/sst-error.h"
+#include "replay/sst-reads.h"
 
 #define MAX_IMAGE_UNITS 64
 
@@ -311,9 +312,37 @@ find_source (SstTracer *self, const SstAction *action, const Pixel *pixel, Pixel
   return source->picture.level < SST_MAX_LEVELS && is_inside_picture (self, source);
 }
 
+/* For a picture that is the action's depth buffer, such as a shadow map. */
+static Change
+find_depth_change (SstTracer *self, const SstAction *action, const Pixel *pixel)
+{
+  gboolean writes = sst_tracer_get_state (self, action, SST_GROUP_DEPTH_STENCIL, GL_DEPTH_WRITEMASK);
+
+  if (action->skipped || !sst_tracer_passes_scissor (self, action, pixel->x, pixel->y))
+    return CHANGE_NONE;
+  if (action->op == SST_OP_BLIT)
+    return action->blit.mask & GL_DEPTH_BUFFER_BIT ? CHANGE_OTHER : CHANGE_NONE;
+  if (action->kind == SST_ACTION_DRAW)
+    return writes && sst_tracer_get_state (self, action, SST_GROUP_DEPTH_STENCIL, GL_DEPTH_TEST)
+               ? CHANGE_DRAW
+               : CHANGE_NONE;
+  return writes && (action->op == SST_OP_CLEAR
+                        ? (action->clear.mask & GL_DEPTH_BUFFER_BIT) != 0
+                        : action->op == SST_OP_CLEAR_BUFFER &&
+                              (action->clear.buffer == GL_DEPTH || action->clear.buffer == GL_DEPTH_STENCIL))
+             ? CHANGE_CLEAR
+             : CHANGE_NONE;
+}
+
 static Change
 find_change (SstTracer *self, const SstAction *action, const Pixel *pixel, Pixel *source)
 {
+  const SstAttachment *depth = sst_frame_get_record (self->frame, action, SST_RECORD_DEPTH_TARGET, 0);
+
+  if (depth != NULL && action->op <= SST_OP_BLIT &&
+      sst_frame_get_resource (self->frame, depth->resource)->kind != SST_RESOURCE_WINDOW &&
+      shows_picture (self, depth, pixel))
+    return find_depth_change (self, action, pixel);
   switch (action->skipped ? SST_N_OPS : action->op)
     {
     case SST_OP_DRAW:
@@ -495,6 +524,16 @@ sst_tracer_find_writer (SstTracer *self, SstWhere *where, GError **error)
       sst_frame_get_action (self->frame, where->action)->kind == SST_ACTION_DRAW)
     return TRUE;
   return find_start (self, where, &pixel, error) && follow_back (self, pixel, where, error);
+}
+
+gboolean
+sst_tracer_find_texel_writer (SstTracer *self, const SstPicture *picture, SstWhere *where, GError **error)
+{
+  Pixel pixel = {
+    { picture->resource, picture->level, picture->layer }, where->x, where->y, MAX (where->action, 0)
+  };
+
+  return sst_tracer_check_action (self, where, error) && follow_back (self, pixel, where, error);
 }
 
 static gboolean

@@ -66,14 +66,6 @@ sst_tracer_text_matches (SstTracer *self, const SstAction *action, SstStage stag
   return FALSE;
 }
 
-SstStage
-sst_tracer_get_last_vertex_stage (SstTracer *self, const SstAction *action)
-{
-  return sst_tracer_has_stage (self, action, SST_STAGE_GEOMETRY)    ? SST_STAGE_GEOMETRY
-         : sst_tracer_has_stage (self, action, SST_STAGE_TESS_EVAL) ? SST_STAGE_TESS_EVAL
-                                                                    : SST_STAGE_VERTEX;
-}
-
 gboolean
 sst_tracer_fetches (SstTracer *self, const SstAction *action)
 {

@@ -55,8 +55,6 @@ gboolean sst_tracer_has_stage (SstTracer *self, const SstAction *action, SstStag
 /* Whether the text of any of the stage's shaders matches a regular expression, in which ^ starts a line. */
 gboolean
 sst_tracer_text_matches (SstTracer *self, const SstAction *action, SstStage stage, const char *pattern);
-/* The stage that gives the rasteriser its vertices. */
-SstStage sst_tracer_get_last_vertex_stage (SstTracer *self, const SstAction *action);
 /* Whether the fragment shader may read the colours that its pixel holds. */
 gboolean sst_tracer_fetches (SstTracer *self, const SstAction *action);
 /* Links the untouched program to record `names` of a stage, without the stages after it. `text`, if not NULL,

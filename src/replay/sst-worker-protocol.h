@@ -10,3 +10,9 @@
  * and words; a gint64 gl_VertexID for each row, or none; pairs of guint rows for edges; a primitive's rows.
  */
 #define SST_MESH_VARIANT_TYPE "(vua(suuuay)ayayau)"
+
+/* A texture fetch: its text, coordinates and result; its resource; its mipmap level or NaN; why it is
+ * doubtful, or empty; and its texels, each a level, layer, x, y, weight and value. */
+#define SST_FETCH_VARIANT_TYPE "(sssudsa(uuuud(dddd)))"
+/* The names that a statement uses, and its fetches. */
+#define SST_READS_VARIANT_TYPE "(asa" SST_FETCH_VARIANT_TYPE ")"

@@ -18,6 +18,7 @@
 #include "replay/sst-inspect.h"
 #include "replay/sst-mesh-reader.h"
 #include "replay/sst-pixel-history.h"
+#include "replay/sst-reads.h"
 #include "replay/sst-surveyor.h"
 #include "replay/sst-tracer.h"
 #include "replay/sst-worker-protocol.h"
@@ -449,6 +450,37 @@ on_quad (Service *self,
 }
 
 static gboolean
+on_list_reads (
+    Service *self, GDBusMethodInvocation *call, GUnixFDList *fds, GVariant *boxed, guint hash, guint step)
+{
+  g_autoptr (GError) error = NULL;
+  GVariant *reads;
+  SstWhere where;
+
+  if (!unbox_where (boxed, &where))
+    return G_DBUS_METHOD_INVOCATION_UNHANDLED;
+  if (!recall_trace (self, &where, hash, &error) ||
+      (reads = sst_tracer_list_reads (get_tracer (self), &where, self->trace, step, &error)) == NULL)
+    return fail (call, error);
+  return answer (call, reads, g_variant_new ("(h)", 0));
+}
+
+static gboolean
+on_find_texel_writer (Service *self, GDBusMethodInvocation *call, GVariant *boxed, GVariant *asked)
+{
+  g_autoptr (GError) error = NULL;
+  SstPicture picture = { 0 };
+  SstWhere where;
+
+  g_variant_get (asked, "(uuu)", &picture.resource, &picture.level, &picture.layer);
+  if (!unbox_where (boxed, &where))
+    return G_DBUS_METHOD_INVOCATION_UNHANDLED;
+  return sst_tracer_find_texel_writer (get_tracer (self), &picture, &where, &error)
+             ? answer_where (call, &where)
+             : fail (call, error);
+}
+
+static gboolean
 on_prepare (Service *self, GDBusMethodInvocation *call, guint action, guint stage)
 {
   g_autoptr (GError) error = NULL;
@@ -536,6 +568,8 @@ sst_worker_service_new (void)
     { "handle-trace", G_CALLBACK (on_trace) },
     { "handle-mesh", G_CALLBACK (on_mesh) },
     { "handle-find-maker", G_CALLBACK (on_find_maker) },
+    { "handle-list-reads", G_CALLBACK (on_list_reads) },
+    { "handle-find-texel-writer", G_CALLBACK (on_find_texel_writer) },
     { "handle-history", G_CALLBACK (on_history) },
     { "handle-evaluate", G_CALLBACK (on_evaluate) },
     { "handle-survey", G_CALLBACK (on_survey) },
