@@ -351,9 +351,12 @@ sst_draw_tree_search (SstDrawTree *self, const char *text)
            above = get_node (self, above)->parent)
         get_node (self, above)->hidden = FALSE;
     }
+
+  /* Told of both at once, a list view would make every new row to look for its old ones. */
   g_array_set_size (self->rows, 0);
+  g_list_model_items_changed (G_LIST_MODEL (self), 0, n_rows, 0);
   list_rows (self, 0, self->nodes->len, self->rows);
-  g_list_model_items_changed (G_LIST_MODEL (self), 0, n_rows, self->rows->len);
+  g_list_model_items_changed (G_LIST_MODEL (self), 0, 0, self->rows->len);
   return n_found;
 }
 

@@ -7,13 +7,13 @@ G_BEGIN_DECLS
 /* What a frame's resources are called, and which actions use them. Text is valid UTF-8, and not markup. */
 
 /* The label that the program gave it, else "Texture 5", "Window" and so on. */
-char *sst_resource_dup_name (const SstFrame *frame, guint32 resource);
+char *sst_resource_dup_name (const SstFrame *frame, guint32 id);
 
 /* "512×512 GL_RGBA8", "1024 bytes", or empty. */
-char *sst_resource_dup_storage (const SstFrame *frame, guint32 resource);
+char *sst_resource_dup_storage (const SstFrame *frame, guint32 id);
 
 /* Its kind, name, label and storage. */
-char *sst_resource_describe (const SstFrame *frame, guint32 resource);
+char *sst_resource_describe (const SstFrame *frame, guint32 id);
 
 typedef struct
 {

@@ -112,15 +112,15 @@ SstStateNode *
 sst_state_node_dup_child (SstStateNode *self, guint index)
 {
   SstStateNode *child = g_list_model_get_item (self->children, index);
-  g_autoptr (SstStateNode) element = NULL;
+  g_autoptr (SstStateNode) before = NULL;
 
   if (!self->compared || child->compared)
     return child;
   if (self->before != NULL && sst_state_node_is_array (self->before))
-    sst_state_node_compare (child, element = g_list_model_get_item (self->before->children, index));
-  else
-    sst_state_node_compare (child,
-                            self->before != NULL ? find_from (self->before, child->name, index) : NULL);
+    before = g_list_model_get_item (self->before->children, index);
+  else if (self->before != NULL)
+    g_set_object (&before, find_from (self->before, child->name, index));
+  sst_state_node_compare (child, before);
   return child;
 }
 

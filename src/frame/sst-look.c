@@ -74,7 +74,7 @@ sst_look_map_pixel (const SstLook *self, const double pixel[4], guint x, guint y
           memcpy (result, (guint8[]){ 255, 0, 255 }, 3);
           return;
         }
-      result[c] = 0.5 + 255 * ((level > 0 ? MIN (level, 1) : 0) * alpha + backdrop * (1 - alpha));
+      result[c] = lrint (255 * ((level > 0 ? MIN (level, 1) : 0) * alpha + backdrop * (1 - alpha)));
     }
 }
 
