@@ -119,6 +119,7 @@ struct _SstCapture
   guint stale;
   SstProgram *stages[SST_N_STAGES];
   gboolean for_compute;
+  gboolean may_follow_empty_draw;
   guint target_uses;
   SstObject *first_target;
   SstAttachment first_picture;

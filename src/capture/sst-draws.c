@@ -120,6 +120,7 @@ add_draw (SstInvocation *self, const SstDrawCall *call)
   SstAction action = sst_snapshot (self, SST_ACTION_DRAW, SST_OP_DRAW, SST_USES_TARGETS | SST_USES_PIPELINE);
 
   action.draw = call->draw;
+  self->capture->may_follow_empty_draw |= call->draw.count == 0 || call->draw.instances == 0;
   sst_fetch_vertex_input (self, &action, call->indices);
   sst_add_action (self, &action);
 }

@@ -426,6 +426,28 @@ finish_primitive (SstInvocation *self, SstPrimitive *primitive)
   sst_touch_feedback (self);
 }
 
+/* An empty draw leaves Mesa with the fixed-function shaders for its arrays. If a query such as ours then
+ * takes in a new current colour, those get it, and the next glBegin keeps the old one. So this makes an empty
+ * draw without arrays, and changes a current value again. */
+static void
+recover_from_empty_draw (void)
+{
+  guint before = sst_gl_get_int (GL_VERTEX_ARRAY_BINDING), empty;
+  float fog, seen;
+
+  glGenVertexArrays (1, &empty);
+  glBindVertexArray (empty);
+  glDrawArrays (GL_POINTS, 0, 0);
+  glBindVertexArray (before);
+  glDeleteVertexArrays (1, &empty);
+
+  glGetFloatv (GL_CURRENT_FOG_COORD, &fog);
+  glFogCoordf (fog == 0);
+  glGetFloatv (GL_CURRENT_FOG_COORD, &seen);
+  glFogCoordf (fog);
+  glGetFloatv (GL_CURRENT_FOG_COORD, &seen);
+}
+
 static SstPrimitive *
 start_primitive (SstInvocation *self, GLenum mode)
 {
@@ -438,6 +460,9 @@ start_primitive (SstInvocation *self, GLenum mode)
   primitive->action.draw = (SstDraw){ .mode = mode, .instances = 1 };
   sst_fetch_vertex_values (self, 0);
   primitive->action.state[SST_GROUP_VERTEX_INPUT] = sst_take_entries (self->capture);
+  if (self->capture->may_follow_empty_draw && sst_has (self, 30, 0, "ARB_vertex_array_object"))
+    recover_from_empty_draw ();
+  self->capture->may_follow_empty_draw = FALSE;
   return primitive;
 }
 

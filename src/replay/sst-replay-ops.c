@@ -55,6 +55,9 @@ run_draw (SstReplay *self, const SstAction *action, const SstDraw *draw)
 {
   const void *offset = GUINT_TO_POINTER (draw->first);
 
+  /* Mesa would be left half set up for it. */
+  if (draw->count == 0)
+    return;
   if (draw->index_buffer != 0)
     glBindBuffer (GL_ELEMENT_ARRAY_BUFFER, self->stand_ins[draw->index_buffer].name);
 

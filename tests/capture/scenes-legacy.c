@@ -294,6 +294,23 @@ stencil_faces (int frame)
   glRecti (1, -1, 0, 1);
 }
 
+static void
+empty_draws (int frame)
+{
+  static const float nothing[4];
+
+  for (int i = 0; i < 2; i++)
+    {
+      glColor3f (0.3F * frame, i, 0);
+      glRectf (i - 1, -1, i, 0);
+      glEnableClientState (GL_VERTEX_ARRAY);
+      glEnableClientState (GL_COLOR_ARRAY);
+      glVertexPointer (2, GL_FLOAT, 0, nothing);
+      glColorPointer (4, GL_FLOAT, 0, nothing);
+      glDrawArrays (GL_QUADS, 0, 0);
+    }
+}
+
 const Scene legacy_scenes[] = {
   { "lighting", COMPAT, lighting, "cddd" },
   { "combiners", COMPAT, combiners, "cddd" },
@@ -306,6 +323,7 @@ const Scene legacy_scenes[] = {
   { "pixel-maps", COMPAT, pixel_maps, "cdd" },
   { "packed-vertices", COMPAT, packed_vertices, "cd" },
   { "stencil-faces", COMPAT, stencil_faces, "cdd" },
+  { "empty-draws", COMPAT, empty_draws, "dddd" },
   { "refused", COMPAT, refused, "cd" },
   { "selection", COMPAT, selection, "cdd" },
   { "unknown-state", COMPAT, unknown_state, "cd", "glPrimitiveRestartIndexNV" },

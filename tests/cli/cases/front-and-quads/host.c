@@ -30,6 +30,17 @@ draw (void)
     }
   glEnd ();
 
+  /* This shows the last bits of the normal matrix, which Mesa computes by the calls that built the matrix. */
+  attach (program, GL_VERTEX_SHADER,
+          "void main () { gl_FrontColor = vec4 (fract (gl_NormalMatrix * vec3 (1e6)), 1); gl_Position = "
+          "gl_Vertex; }");
+  glLinkProgram (program);
+  glUseProgram (program);
+  glRotatef (33, 1, 2, 3);
+  glScalef (0.7F, 0.7F, 0.7F);
+  glRectf (0.9F, 0.9F, 1, 1);
+  glLoadIdentity ();
+
   glUseProgram (0);
   glDrawBuffer (GL_FRONT);
   glRecti (-1, -1, 1, 1);
