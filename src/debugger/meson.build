@@ -43,7 +43,6 @@ debugger_sources = files(
   'sst-wireframe.c',
   'sst-worker-process.c',
   'sst-worker.c',
-  'sst-write-search.c',
 )
 
 debugger_deps = [frame_dep, glsl_dep, worker_dbus_dep, dependency('xcb'), dependency('xcb-res'), dependency('xcb-xinput')]

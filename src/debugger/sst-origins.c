@@ -9,7 +9,7 @@
 #include "debugger/sst-history-request.h"
 #include "debugger/sst-resources.h"
 #include "debugger/sst-worker-private.h"
-#include "debugger/sst-write-search.h"
+#include "glsl/sst-loop.h"
 #include "replay/sst-worker-protocol.h"
 
 typedef struct
@@ -183,7 +183,7 @@ add_variable (Lister *self, SstValue *value, SstScope scope)
   const char *name = sst_value_get_name (value);
   guint step = scope == SST_SCOPE_UNIFORMS || scope == SST_SCOPE_INPUTS
                    ? SST_NO_STEP
-                   : sst_trace_find_write (self->trace, self->step, name, TRUE);
+                   : sst_trace_find_write (self->trace, self->step, 0, name, FALSE);
   SstOrigin *row;
 
   if (step == SST_NO_STEP && scope != SST_SCOPE_INPUTS && scope != SST_SCOPE_UNIFORMS)

@@ -57,15 +57,14 @@ bind_bare (SstTracer *self, const SstAction *action, guint x, guint y, gboolean 
 {
   SstStage last = sst_frame_get_last_vertex_stage (self->frame, action);
   gboolean has_shader = sst_tracer_has_stage (self, action, SST_STAGE_FRAGMENT);
-  gboolean relinks = has_shader && sst_tracer_has_stage (self, action, last);
   SstLink *link =
-      relinks ? sst_tracer_get_feedback_link (self, action, last, (const char *[]){ NULL }, NULL, error)
-              : NULL;
+      has_shader ? sst_tracer_get_feedback_link (self, action, last, (const char *[]){ NULL }, NULL, error)
+                 : NULL;
 
-  if ((relinks && link == NULL) || !sst_tracer_bind (self, link, last, error))
+  if ((has_shader && link == NULL) || !sst_tracer_bind (self, link, last, error))
     return FALSE;
-  if (has_shader && !relinks)
-    glUseProgram (0);
+  if (has_shader && !sst_tracer_has_stage (self, action, last))
+    glUseProgram (sst_link_get_name (link));
   glDisable (GL_RASTERIZER_DISCARD);
   glDisable (GL_SAMPLE_ALPHA_TO_COVERAGE);
   glDisable (GL_DEPTH_TEST);

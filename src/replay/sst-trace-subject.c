@@ -229,7 +229,8 @@ get_last_stage (SstStage stage)
 }
 
 /* Leaves out the stages after `last`, which only cost time. A whole program in ES needs a fragment shader of
- * the same version, so it gets the empty one that this returns. */
+ * the same version, and the fixed pipeline cannot draw to an integer target, so both get the empty one that
+ * this returns. */
 static GStrv
 drop_later_stages (SstTracer *self, guint32 program, SstStage last, guint version, SstLinkOptions *options)
 {
@@ -238,10 +239,13 @@ drop_later_stages (SstTracer *self, guint32 program, SstStage last, guint versio
   if (last >= SST_STAGE_FRAGMENT)
     return NULL;
   options->dropped_stages = ~0u << (last + 1);
-  if (self->features->api != SST_API_ES || sst_frame_get_resource (self->frame, program)->separable)
+  if (self->features->api == SST_API_CORE ||
+      (program != 0 && sst_frame_get_resource (self->frame, program)->separable))
     return NULL;
   stub = g_new0 (char *, 2);
-  stub[0] = g_strdup_printf ("#version %u%s\nvoid main () {}\n", version, version > 100 ? " es" : "");
+  stub[0] = self->features->api == SST_API_COMPAT
+                ? g_strdup ("void main () {}\n")
+                : g_strdup_printf ("#version %u%s\nvoid main () {}\n", version, version > 100 ? " es" : "");
   options->dropped_stages &= ~(1u << SST_STAGE_FRAGMENT);
   options->texts[SST_STAGE_FRAGMENT] = (const char *const *) stub;
   return stub;

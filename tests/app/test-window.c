@@ -305,7 +305,7 @@ test_pause (void)
   sst_ui_see (window, "mode = GL_TRIANGLES, count = 3, *");
   sst_ui_press (window, "Run (F5)");
   sst_ui_see (window, "Ready to Capture");
-  sst_ui_press (window, "Stop*");
+  sst_ui_press (window, "Stop");
   sst_ui_see (window, "The Program Has Ended");
   sst_ui_press (window, "Run Again");
   sst_ui_see (window, "Ready to Capture");
@@ -387,6 +387,37 @@ test_command_line (void)
   sst_test_run_expect (blind, 2, "shaderstep-cli");
 }
 
+/* From the pixel to what else touched it, to a vertex and back, and to a vertex of the mesh. */
+static void
+test_following (void)
+{
+  SstWindow *window = capture_example ();
+  gpointer page;
+
+  sst_ui_click_pixel (window, BUG_X, BUG_Y);
+  see_variable (window, "Pixel 170,100 in draw 4");
+  sst_ui_keys (window, "ctrl+b");
+  page = panel (window, sst_origins_panel_get_type ());
+  sst_ui_click (sst_ui_wait (page, GTK_TYPE_INSCRIPTION, "* Vertex *"));
+  sst_ui_keys (window, "Return");
+  see_variable (window, "Vertex * in draw 4");
+  sst_ui_keys (window, "alt+Left");
+  see_variable (window, "Pixel 170,100 in draw 4");
+
+  sst_ui_keys (window, "ctrl+h");
+  page = panel (window, sst_history_panel_get_type ());
+  sst_ui_see (page, "*These events leave what the replayed pixel holds.");
+  sst_ui_click (sst_ui_wait (page, GTK_TYPE_INSCRIPTION, "1"));
+  see_variable (window, "Pixel 170,100 in draw 1");
+
+  sst_ui_keys (window, "ctrl+m");
+  page = panel (window, sst_mesh_panel_get_type ());
+  sst_ui_see (page, "Draw 1: * vertices");
+  sst_ui_click (sst_ui_wait (page, GTK_TYPE_INSCRIPTION, "2"));
+  see_variable (window, "Vertex 2 in draw 1");
+  sst_ui_close (window, "Stop*");
+}
+
 int
 main (int argc, char **argv)
 {
@@ -397,6 +428,7 @@ main (int argc, char **argv)
   g_test_add_func ("/window/close-stops-stubborn-program", test_close_stops_stubborn_program);
   g_test_add_func ("/window/pause", test_pause);
   g_test_add_func ("/window/image-and-vertices", test_image_and_vertices);
+  g_test_add_func ("/window/following", test_following);
   g_test_add_func ("/window/problems", test_problems);
   g_test_add_func ("/window/failed-checks", test_failed_checks);
   g_test_add_func ("/window/pixel", test_pixel);

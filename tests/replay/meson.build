@@ -19,3 +19,10 @@ test('survey', executable('test-survey', 'test-survey.c', dependencies: [debugge
   protocol: 'tap',
   suite: 'replay',
 )
+
+passes_exe = executable('passes', 'passes.c', dependencies: surfaceless_dep)
+test('passes', executable('test-passes', 'test-passes.c', dependencies: [debugger_dep, test_support_dep]),
+  depends: [cli_exe, hook_targets, worker_exe, passes_exe],
+  protocol: 'tap',
+  suite: 'replay',
+)
