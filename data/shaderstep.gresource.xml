@@ -5,18 +5,22 @@
     <file>language-specs/shaderstep-glsl.lang</file>
     <file alias="gtk/help-overlay.ui">ui/help-overlay.ui</file>
     <file>ui/sst-badge.ui</file>
+    <file>ui/sst-breakpoint-popover.ui</file>
     <file>ui/sst-calls-panel.ui</file>
     <file>ui/sst-draw-row-view.ui</file>
     <file>ui/sst-draws-panel.ui</file>
     <file>ui/sst-image-panel.ui</file>
     <file>ui/sst-launch-dialog.ui</file>
     <file>ui/sst-history-panel.ui</file>
+    <file>ui/sst-log-panel.ui</file>
+    <file>ui/sst-loop-panel.ui</file>
     <file>ui/sst-mesh-panel.ui</file>
     <file>ui/sst-look-bar.ui</file>
     <file>ui/sst-origins-panel.ui</file>
     <file>ui/sst-output-panel.ui</file>
     <file>ui/sst-problems-panel.ui</file>
     <file>ui/sst-readout.ui</file>
+    <file>ui/sst-source-menu.ui</file>
     <file>ui/sst-source-panel.ui</file>
     <file>ui/sst-stack-panel.ui</file>
     <file>ui/sst-state-line.ui</file>
@@ -28,15 +32,20 @@
     <file>ui/sst-variable-row.ui</file>
     <file>ui/sst-variables-panel.ui</file>
     <file>ui/sst-wait-dialog.ui</file>
+    <file>ui/sst-watch-panel.ui</file>
+    <file>ui/sst-watch-row.ui</file>
     <file>ui/sst-window.ui</file>
   </gresource>
   <gresource prefix="/org/shaderstep/Shaderstep/icons/scalable/actions">
     <file alias="org.shaderstep.Shaderstep.svg">icons/org.shaderstep.Shaderstep.svg</file>
     <file alias="sst-capture-symbolic.svg">icons/sst-capture-symbolic.svg</file>
     <file alias="sst-draw-symbolic.svg">icons/sst-draw-symbolic.svg</file>
+    <file alias="sst-mark-breakpoint.svg">icons/sst-mark-breakpoint.svg</file>
     <file alias="sst-mark-caller.svg">icons/sst-mark-caller.svg</file>
+    <file alias="sst-mark-condition.svg">icons/sst-mark-condition.svg</file>
     <file alias="sst-mark-current.svg">icons/sst-mark-current.svg</file>
     <file alias="sst-mark-error.svg">icons/sst-mark-error.svg</file>
+    <file alias="sst-mark-log.svg">icons/sst-mark-log.svg</file>
     <file alias="sst-mark-warning.svg">icons/sst-mark-warning.svg</file>
     <file alias="sst-step-back-in-symbolic.svg">icons/sst-step-back-in-symbolic.svg</file>
     <file alias="sst-step-back-symbolic.svg">icons/sst-step-back-symbolic.svg</file>

@@ -11,6 +11,8 @@ G_DECLARE_FINAL_TYPE (SstCallsPanel, sst_calls_panel, SST, CALLS_PANEL, SstPanel
 G_DECLARE_FINAL_TYPE (SstDrawsPanel, sst_draws_panel, SST, DRAWS_PANEL, SstPanel)
 G_DECLARE_FINAL_TYPE (SstImagePanel, sst_image_panel, SST, IMAGE_PANEL, SstPanel)
 G_DECLARE_FINAL_TYPE (SstHistoryPanel, sst_history_panel, SST, HISTORY_PANEL, SstPanel)
+G_DECLARE_FINAL_TYPE (SstLogPanel, sst_log_panel, SST, LOG_PANEL, SstPanel)
+G_DECLARE_FINAL_TYPE (SstLoopPanel, sst_loop_panel, SST, LOOP_PANEL, SstPanel)
 G_DECLARE_FINAL_TYPE (SstMeshPanel, sst_mesh_panel, SST, MESH_PANEL, SstPanel)
 G_DECLARE_FINAL_TYPE (SstOriginsPanel, sst_origins_panel, SST, ORIGINS_PANEL, SstPanel)
 G_DECLARE_FINAL_TYPE (SstOutputPanel, sst_output_panel, SST, OUTPUT_PANEL, SstPanel)
@@ -21,5 +23,6 @@ G_DECLARE_FINAL_TYPE (SstStatePanel, sst_state_panel, SST, STATE_PANEL, SstPanel
 G_DECLARE_FINAL_TYPE (SstStepPanel, sst_step_panel, SST, STEP_PANEL, SstPanel)
 G_DECLARE_FINAL_TYPE (SstTexturesPanel, sst_textures_panel, SST, TEXTURES_PANEL, SstPanel)
 G_DECLARE_FINAL_TYPE (SstVariablesPanel, sst_variables_panel, SST, VARIABLES_PANEL, SstPanel)
+G_DECLARE_FINAL_TYPE (SstWatchPanel, sst_watch_panel, SST, WATCH_PANEL, SstPanel)
 
 G_END_DECLS

@@ -2,10 +2,9 @@
 
 #include <glib/gi18n-lib.h>
 
-#include "app/sst-panels.h"
+#include "app/sst-source-tools.h"
 #include "app/sst-wording.h"
 #include "debugger/sst-describe.h"
-#include "editor/sst-source-view.h"
 
 /* Tab N shows the scene's shader N. */
 struct _SstSourcePanel
@@ -61,6 +60,12 @@ append_notes (GArray *notes, const SstScene *scene, const SstLineValues *line)
     }
 }
 
+static int
+compare_notes (gconstpointer a, gconstpointer b)
+{
+  return (int) ((const SstLineNote *) a)->line - (int) ((const SstLineNote *) b)->line;
+}
+
 static void
 list_notes (SstSourceView *view, guint first, guint last, GArray *notes, gpointer data)
 {
@@ -75,6 +80,8 @@ list_notes (SstSourceView *view, guint first, guint last, GArray *notes, gpointe
   lines = sst_cursor_dup_line_values (scene->cursor, get_shader_id (scene, index), first, last);
   for (guint i = 0; i < lines->len; i++)
     append_notes (notes, scene, &g_array_index (lines, SstLineValues, i));
+  sst_source_tools_list_messages (view, first, last, notes);
+  g_array_sort (notes, compare_notes);
 }
 
 static GtkWidget *
@@ -108,6 +115,7 @@ show_shaders (SstSourcePanel *self, const SstScene *scene)
       SstSourceView *view = sst_source_view_new (text, list_notes, self);
 
       gtk_accessible_update_property (GTK_ACCESSIBLE (view), GTK_ACCESSIBLE_PROPERTY_LABEL, stage, -1);
+      sst_source_tools_attach (view, sst_panel_get_workspace (self), get_shader_id (scene, i));
       g_ptr_array_add (self->views, view);
       gtk_notebook_append_page (self->tabs, g_object_new (GTK_TYPE_SCROLLED_WINDOW, "child", view, NULL),
                                 new_tab_label (stage, get_shader_id (scene, i)));
@@ -205,6 +213,14 @@ sst_source_panel_update (SstPanel *panel, const SstScene *scene, SstChanges chan
       go_to (self, scene->revealed->shader, scene->revealed->line, scene->revealed->column);
       gtk_widget_grab_focus (self->views->pdata[scene->revealed->shader]);
     }
+}
+
+SstSourceView *
+sst_source_panel_get_view (SstSourcePanel *self)
+{
+  guint index = gtk_notebook_get_current_page (self->tabs);
+
+  return index < self->views->len ? self->views->pdata[index] : NULL;
 }
 
 static void

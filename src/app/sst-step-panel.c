@@ -1,10 +1,14 @@
 #include "config.h"
 
 #include <glib/gi18n-lib.h>
+#include <math.h>
 
 #include "app/sst-badge.h"
 #include "app/sst-panels.h"
 #include "debugger/sst-describe.h"
+#include "debugger/sst-probes.h"
+
+#define MARK_HEIGHT 6
 
 struct _SstStepPanel
 {
@@ -13,6 +17,9 @@ struct _SstStepPanel
   GtkAdjustment *position;
   GtkLabel *label;
   SstBadge *badge;
+  GtkRange *scale;
+  GtkWidget *marks, *range_bar;
+  GtkLabel *range;
 };
 
 G_DEFINE_FINAL_TYPE (SstStepPanel, sst_step_panel, SST_TYPE_PANEL)
@@ -59,6 +66,60 @@ show_trace (SstStepPanel *self, const SstScene *scene)
     sst_badge_set (self->badge, SST_VERDICT_GOOD, _("Verified"), match);
 }
 
+/* One mark for each pixel that holds any of the steps, which are at `offset` in the elements. */
+static void
+draw_steps (SstStepPanel *self, cairo_t *cr, const GArray *steps, gsize offset, double y)
+{
+  double n_steps = gtk_adjustment_get_upper (self->position), left;
+  GdkRectangle trough;
+
+  gtk_range_get_range_rect (self->scale, &trough);
+  gtk_widget_translate_coordinates (GTK_WIDGET (self->scale), self->marks, trough.x, 0, &left, NULL);
+  for (int x = 0; x < trough.width; x++)
+    if (sst_count_below (steps, offset, ceil ((x + 1) * n_steps / trough.width)) >
+        sst_count_below (steps, offset, ceil (x * n_steps / trough.width)))
+      cairo_rectangle (cr, left + x - 1, y, 2, MARK_HEIGHT);
+  cairo_fill (cr);
+}
+
+/* Where breakpoints stop, above the slider; where something is logged, below it. */
+static void
+draw_marks (GtkDrawingArea *area, cairo_t *cr, int width, int height, gpointer data)
+{
+  SstStepPanel *self = data;
+  SstProbes *probes = sst_session_get_probes (sst_panel_get_scene (self)->session);
+
+  cairo_set_source_rgb (cr, 0.88, 0.11, 0.14);
+  for (guint i = 0; i < sst_probes_get_n_breakpoints (probes); i++)
+    if (*sst_probes_get_breakpoint (probes, i)->message == '\0')
+      draw_steps (self, cr, sst_probes_get_stops (probes, i, NULL), 0, 0);
+  cairo_set_source_rgb (cr, 0.21, 0.52, 0.89);
+  draw_steps (self, cr, sst_probes_get_log (probes), G_STRUCT_OFFSET (SstLogEntry, step),
+              height - MARK_HEIGHT);
+}
+
+static char *
+describe_range (const SstRange *range)
+{
+  if (range->last_line > 0)
+    return g_strdup_printf (_("Stepping keeps to lines %u–%u of shader %s"), range->first_line,
+                               range->last_line, range->shader);
+  if (range->file != NULL)
+    return g_strdup_printf (_("Stepping keeps to the file “%s” of shader %s"), range->file, range->shader);
+  return g_strdup_printf (_("Stepping keeps to the own text of shader %s"), range->shader);
+}
+
+static void
+show_probes (SstStepPanel *self, SstProbes *probes)
+{
+  const SstRange *range = sst_probes_get_range (probes);
+  g_autofree char *text = range != NULL ? describe_range (range) : NULL;
+
+  gtk_label_set_label (self->range, text);
+  gtk_widget_set_visible (self->range_bar, range != NULL);
+  gtk_widget_queue_draw (self->marks);
+}
+
 static void
 sst_step_panel_update (SstPanel *panel, const SstScene *scene, SstChanges changes)
 {
@@ -70,6 +131,8 @@ sst_step_panel_update (SstPanel *panel, const SstScene *scene, SstChanges change
 
   if (changes & SST_CHANGE_CURSOR)
     show_trace (self, scene);
+  if (changes & (SST_CHANGE_CURSOR | SST_CHANGE_PROBES))
+    show_probes (self, sst_session_get_probes (scene->session));
   if (changes & SST_CHANGE_STEP)
     {
       g_autofree char *text = describe_position (scene->cursor);
@@ -89,6 +152,10 @@ sst_step_panel_class_init (SstStepPanelClass *class)
   gtk_widget_class_bind_template_child (widget_class, SstStepPanel, position);
   gtk_widget_class_bind_template_child (widget_class, SstStepPanel, label);
   gtk_widget_class_bind_template_child (widget_class, SstStepPanel, badge);
+  gtk_widget_class_bind_template_child (widget_class, SstStepPanel, scale);
+  gtk_widget_class_bind_template_child (widget_class, SstStepPanel, marks);
+  gtk_widget_class_bind_template_child (widget_class, SstStepPanel, range_bar);
+  gtk_widget_class_bind_template_child (widget_class, SstStepPanel, range);
   gtk_widget_class_bind_template_callback (widget_class, on_value_changed);
 }
 
@@ -96,4 +163,5 @@ static void
 sst_step_panel_init (SstStepPanel *self)
 {
   gtk_widget_init_template (GTK_WIDGET (self));
+  gtk_drawing_area_set_draw_func (GTK_DRAWING_AREA (self->marks), draw_marks, self, NULL);
 }

@@ -7,6 +7,9 @@ typedef enum
   KIND_RUN,
   KIND_CONTROL, /* `what` is an SstControl. */
   KIND_MOVE,    /* `what` is an SstMove. */
+  KIND_GOAL,    /* `what` is an SstGoal. */
+  KIND_SOURCE,
+  KIND_TRACE,
   KIND_SAVE,
   KIND_CANCEL,
   KIND_FRAME,
@@ -60,6 +63,20 @@ static const Command commands[] = {
   { "show-textures", "<Control>t", KIND_PAGE },
   { "compare", "<Control>d", KIND_DIFFERENCE, .run = sst_window_compare_next },
   { "first-difference", "<Control><Shift>d", KIND_DIFFERENCE, .run = sst_window_select_suspect },
+  { "continue", "F4", KIND_GOAL, .what = SST_GOAL_BREAKPOINT },
+  { "continue-back", "<Shift>F4", KIND_GOAL, .what = SST_GOAL_BREAKPOINT | SST_GOAL_BACKWARDS },
+  { "run-to-cursor", "<Control>Return", KIND_GOAL, .what = SST_GOAL_CURSOR },
+  { "run-back-to-cursor", "<Control><Shift>Return", KIND_GOAL, .what = SST_GOAL_CURSOR | SST_GOAL_BACKWARDS },
+  { "next-write", "F3", KIND_GOAL, .what = SST_GOAL_WRITE },
+  { "previous-write", "<Shift>F3", KIND_GOAL, .what = SST_GOAL_WRITE | SST_GOAL_BACKWARDS },
+  { "toggle-breakpoint", "F9", KIND_SOURCE, .run = sst_window_toggle_breakpoint },
+  { "edit-breakpoint", "<Control>F9", KIND_SOURCE, .run = sst_window_edit_breakpoint },
+  { "clear-breakpoints", "<Control><Shift>F9", KIND_FRAME, .run = sst_window_clear_breakpoints },
+  { "watch", "<Control>e", KIND_TRACE, .run = sst_window_watch },
+  { "keep-to", "<Control>k", KIND_TRACE, .run = sst_window_keep_to },
+  { "step-everywhere", "<Control><Shift>k", KIND_FRAME, .run = sst_window_step_everywhere },
+  { "show-breakpoints", "<Shift>F9", KIND_PAGE },
+  { "show-loop", "<Control><Shift>l", KIND_PAGE },
   { "select", NULL, KIND_SELECT },
   { "pick", NULL, KIND_PICK },
 };
@@ -82,6 +99,11 @@ is_enabled (SstWindow *self, const Command *command)
              (scene->state == SST_PROGRAM_PAUSED && command->what != SST_CONTROL_PAUSE);
     case KIND_MOVE:
       return scene->cursor != NULL && sst_cursor_can_move (scene->cursor, command->what);
+    case KIND_SOURCE:
+      return scene->shaders->len > 0;
+    case KIND_GOAL:
+    case KIND_TRACE:
+      return scene->shaders->len > 0 && scene->cursor != NULL;
     case KIND_SAVE:
       return scene->session != NULL && !self->saving;
     case KIND_CANCEL:
@@ -128,6 +150,8 @@ on_activate (GSimpleAction *action, GVariant *parameter, SstWindow *self)
     show_page (self, command->name);
   else if (command->kind == KIND_BACK)
     sst_workspace_go_back (self->workspace);
+  else if (command->kind == KIND_GOAL)
+    sst_window_run_to (self, command->what);
   else if (command->kind == KIND_SELECT)
     sst_workspace_select (self->workspace, g_variant_get_int32 (parameter));
   else if (command->kind == KIND_PICK)

@@ -23,6 +23,7 @@ struct _SstWindow
   AdwStatusPage *program_status;
   GtkWidget *inspector, *calls_panel, *output_panel;
   GtkWidget *draws_panel, *image_panel;
+  GtkWidget *source_panel, *watch_panel;
   GtkPaned *rows;
   GtkNotebook *bottom_tabs;
 
@@ -35,6 +36,8 @@ struct _SstWindow
   SstWindowFunc after_saving; /* What the user was about to do when asked to save. */
   gboolean stop_on_close, closing;
   guint close_timeout;
+  char *followed;  /* The variable whose write was last run to, */
+  int followed_at; /* and where that left the text cursor. */
 };
 
 /* sst-window.c */
@@ -54,6 +57,23 @@ void sst_window_capture (SstWindow *self);
 void sst_window_capture_thoroughly (SstWindow *self);
 void sst_window_cancel (SstWindow *self);
 gboolean sst_window_has_program (SstWindow *self);
+
+/* sst-window-probes.c */
+typedef enum
+{
+  SST_GOAL_BREAKPOINT = 0,
+  SST_GOAL_CURSOR = 1 << 0,
+  SST_GOAL_WRITE = 1 << 1,
+  SST_GOAL_BACKWARDS = 1 << 2,
+} SstGoal;
+
+void sst_window_run_to (SstWindow *self, SstGoal goal);
+void sst_window_toggle_breakpoint (SstWindow *self);
+void sst_window_edit_breakpoint (SstWindow *self);
+void sst_window_clear_breakpoints (SstWindow *self);
+void sst_window_watch (SstWindow *self);
+void sst_window_keep_to (SstWindow *self);
+void sst_window_step_everywhere (SstWindow *self);
 
 /* sst-window-ways.c */
 void sst_window_wait_for_program (SstWindow *self);

@@ -223,6 +223,7 @@ sst_window_dispose (GObject *object)
   g_clear_handle_id (&self->close_timeout, g_source_remove);
   g_clear_object (&self->cancellable);
   g_clear_pointer (&self->started, sst_launch_free);
+  g_clear_pointer (&SST_WINDOW (object)->followed, g_free);
   G_OBJECT_CLASS (sst_window_parent_class)->dispose (object);
 }
 
@@ -241,6 +242,8 @@ ensure_types (void)
     sst_draws_panel_get_type (),
     sst_image_panel_get_type (),
     sst_history_panel_get_type (),
+    sst_log_panel_get_type (),
+    sst_loop_panel_get_type (),
     sst_mesh_panel_get_type (),
     sst_origins_panel_get_type (),
     sst_output_panel_get_type (),
@@ -251,6 +254,7 @@ ensure_types (void)
     sst_step_panel_get_type (),
     sst_textures_panel_get_type (),
     sst_variables_panel_get_type (),
+    sst_watch_panel_get_type (),
   };
 
   for (guint i = 0; i < G_N_ELEMENTS (types); i++)
@@ -283,6 +287,8 @@ sst_window_class_init (SstWindowClass *class)
   gtk_widget_class_bind_template_child (widget_class, SstWindow, frame_pages);
   gtk_widget_class_bind_template_child (widget_class, SstWindow, program_status);
   gtk_widget_class_bind_template_child (widget_class, SstWindow, inspector);
+  gtk_widget_class_bind_template_child (widget_class, SstWindow, source_panel);
+  gtk_widget_class_bind_template_child (widget_class, SstWindow, watch_panel);
   gtk_widget_class_bind_template_child (widget_class, SstWindow, calls_panel);
   gtk_widget_class_bind_template_child (widget_class, SstWindow, output_panel);
   gtk_widget_class_bind_template_child (widget_class, SstWindow, draws_panel);

@@ -5,6 +5,7 @@
 #include <math.h>
 
 #include "debugger/sst-diagnose.h"
+#include "debugger/sst-probes.h"
 
 #define HOP_MILLISECONDS 400
 
@@ -188,10 +189,24 @@ on_session_notify (SstWorkspace *self, GParamSpec *property)
 {
   if (g_str_equal (property->name, "cursor"))
     announce (self, follow_cursor (self));
+  else if (g_str_equal (property->name, "probes"))
+    announce (self, SST_CHANGE_PROBES);
   else if (g_str_equal (property->name, "selected-action"))
     announce (self, follow_selection (self));
   else
     announce (self, g_str_equal (property->name, "image") ? SST_CHANGE_IMAGE : SST_CHANGE_REPLAY_CHECK);
+}
+
+/* The next capture most likely has the same shaders, and the same questions. */
+static void
+hand_on_probes (SstSession *from, SstSession *to)
+{
+  GVariantDict dict = G_VARIANT_DICT_INIT (NULL);
+  g_autoptr (GVariant) probes = NULL;
+
+  sst_probes_write (sst_session_get_probes (from), &dict);
+  probes = g_variant_ref_sink (g_variant_dict_end (&dict));
+  sst_probes_read (sst_session_get_probes (to), probes);
 }
 
 static void
@@ -199,6 +214,9 @@ follow_session (SstWorkspace *self)
 {
   SstScene *scene = &self->scene;
 
+  if (scene->session != NULL && sst_debugger_get_session (scene->debugger) != NULL &&
+      sst_debugger_get_file (scene->debugger) == NULL)
+    hand_on_probes (scene->session, sst_debugger_get_session (scene->debugger));
   /* The shaders belong to the old frame. */
   show_action (self, SST_WHOLE_FRAME);
   g_set_object (&scene->session, sst_debugger_get_session (scene->debugger));

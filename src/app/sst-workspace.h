@@ -30,7 +30,8 @@ typedef enum
   SST_CHANGE_REVEALED = 1 << 11,
   SST_CHANGE_VERTICES = 1 << 12,
   SST_CHANGE_TEXEL = 1 << 13,
-  SST_CHANGE_ALL = (1 << 14) - 1,
+  SST_CHANGE_PROBES = 1 << 14,
+  SST_CHANGE_ALL = (1 << 15) - 1,
 } SstChanges;
 
 typedef struct

@@ -28,7 +28,9 @@ sst_line_notes_new (void)
 static PangoLayout *
 lay_out (const SstLineNote *self, GtkWidget *view)
 {
-  g_autofree char *text = g_strconcat (self->name, " = ", self->text, self->doubtful ? " ?" : "", NULL);
+  g_autofree char *text =
+      g_strconcat (self->name != NULL ? self->name : "", self->name != NULL ? " = " : "» ", self->text,
+                   self->doubtful ? " ?" : "", NULL);
   g_autoptr (PangoAttrList) attributes = pango_attr_list_new ();
   PangoLayout *layout = gtk_widget_create_pango_layout (view, text);
   const PangoFontDescription *font =

@@ -17,7 +17,7 @@ typedef struct
   guint line;
   SstNoteAge age;
   gboolean doubtful; /* Nothing vouches for the value. */
-  char *name, *text;
+  char *name, *text; /* Without a name, it is a message. */
   char *tooltip;
   gboolean has_color;
   GdkRGBA color;

@@ -9,6 +9,12 @@ test('window',
   timeout: 60,
 )
 
+test('window-probes',
+  executable('test-probes', 'test-probes.c', dependencies: ui_deps, link_with: ui_lib),
+  depends: ui_needs,
+  protocol: 'tap',
+)
+
 run_target('screenshot',
   command: [
     find_program('../support/isolate'),

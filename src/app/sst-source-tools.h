@@ -1,0 +1,38 @@
+#pragma once
+
+#include "app/sst-panels.h"
+#include "debugger/sst-probes.h"
+#include "editor/sst-source-view.h"
+
+G_BEGIN_DECLS
+
+/* Makes a view of that shader a debugger's: breakpoints and hit counts in the gutter, values under the
+ * pointer, and a menu. */
+void sst_source_tools_attach (SstSourceView *view, SstWorkspace *workspace, const char *shader);
+
+/* These take a view that has the tools. */
+const char *sst_source_tools_get_shader (SstSourceView *view);
+void sst_source_tools_toggle_breakpoint (SstSourceView *view, guint line);
+/* Appends what the shader has last printed on those lines, and the assertions that have failed there. */
+void sst_source_tools_list_messages (SstSourceView *view, guint first, guint last, GArray *notes);
+
+/* sst-source-expression.c */
+
+/* The selection if it holds `iter`; else the name there, with what leads to it and any call's arguments. NULL
+ * if there is none. */
+char *sst_source_dup_expression (const GtkTextIter *iter);
+
+/* sst-breakpoint-popover.c */
+
+#define SST_TYPE_BREAKPOINT_POPOVER (sst_breakpoint_popover_get_type ())
+G_DECLARE_FINAL_TYPE (SstBreakpointPopover, sst_breakpoint_popover, SST, BREAKPOINT_POPOVER, GtkPopover)
+
+/* Asks for the condition, hit and message of the line's breakpoint, which need not exist yet. */
+void sst_breakpoint_popover_show (SstSourceView *view, SstSession *session, guint line);
+
+/* sst-source-panel.c */
+
+/* The view in front, or NULL. */
+SstSourceView *sst_source_panel_get_view (SstSourcePanel *self);
+
+G_END_DECLS
