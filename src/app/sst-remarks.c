@@ -73,7 +73,7 @@ static void
 add_origin (const SstScene *scene, const SstStep *step, GArray *notes)
 {
   g_autofree char *included = sst_describe_included_line (scene->frame, step);
-  SstLineNote note = { step->line, SST_NOTE_UPCOMING };
+  SstLineNote note = { step->line, SST_NOTE_UPCOMING, .is_remark = TRUE };
 
   note.text = g_strdup_printf ("%s:%u%s%s", step->origin_file, step->origin_line,
                                included != NULL ? "  " : "", included != NULL ? included : "");
@@ -84,17 +84,11 @@ add_origin (const SstScene *scene, const SstStep *step, GArray *notes)
 static void
 add_hazard (const SstHazard *hazard, GArray *notes)
 {
-  SstLineNote note = { hazard->line, .warns = TRUE };
+  SstLineNote note = { hazard->line, .is_remark = TRUE, .warns = TRUE };
 
   note.text = g_strconcat ("⚠ ", hazard->message, NULL);
   note.tooltip = sst_describe_hazard (hazard);
   g_array_append_val (notes, note);
-}
-
-static int
-compare_lines (gconstpointer a, gconstpointer b)
-{
-  return (int) ((const SstLineNote *) a)->line - (int) ((const SstLineNote *) b)->line;
 }
 
 void
@@ -116,7 +110,6 @@ sst_remarks_add_notes (SstRemarks *self, SstSourceView *view, guint first, guint
         g_str_equal (sst_trace_get_step (sst_cursor_get_trace (scene->cursor), hazards[i].step).shader,
                      get_id (scene, index)))
       add_hazard (&hazards[i], notes);
-  g_array_sort (notes, compare_lines);
 }
 
 static void

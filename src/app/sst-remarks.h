@@ -14,7 +14,7 @@ SstRemarks *sst_remarks_new (SstPanel *panel, GPtrArray *views);
 /* Call it once the views are those of the scene. */
 void sst_remarks_update (SstRemarks *self, SstChanges changes);
 
-/* Merges its notes for those lines into the others. */
+/* Adds its notes for those lines, in no order. */
 void sst_remarks_add_notes (SstRemarks *self, SstSourceView *view, guint first, guint last, GArray *notes);
 
 G_END_DECLS

@@ -17,6 +17,7 @@ debugger_sources = files(
   'sst-launch.c',
   'sst-lazy-list.c',
   'sst-probes.c',
+  'sst-origins.c',
   'sst-resources.c',
   'sst-quad-request.c',
   'sst-search-request.c',

@@ -177,7 +177,7 @@ sst_source_view_list_folds (SstSourceView *view, guint first, guint last, GArray
       const Fold *fold = &g_array_index (self->folds, Fold, i);
       guint n_lines = fold->last - fold->first + 1;
       g_autofree char *text = NULL;
-      SstLineNote note = { .line = fold->first - 1 };
+      SstLineNote note = { .line = fold->first - 1, .is_remark = TRUE };
 
       if (note.line < first || note.line > last)
         continue;

@@ -17,8 +17,9 @@ typedef struct
   guint line;
   SstNoteAge age;
   gboolean doubtful; /* Nothing vouches for the value. */
+  gboolean is_remark; /* Of ours, and not of the shader. */
   gboolean warns;
-  char *name, *text; /* Without a name it is a remark, and no value. */
+  char *name, *text; /* Without a name, it is a message. */
   char *tooltip;
   gboolean has_color;
   GdkRGBA color;
