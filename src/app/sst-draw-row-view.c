@@ -1,4 +1,8 @@
+#include "config.h"
+
 #include "app/sst-draw-row-view.h"
+
+#include <glib/gi18n-lib.h>
 
 #include "app/sst-image-view.h"
 #include "app/sst-panel.h"
@@ -33,7 +37,7 @@ sst_draw_row_view_show (SstDrawRowView *self, const SstDrawRow *row, SstActionKi
   gtk_widget_set_margin_start (
       GTK_WIDGET (self),
       row->depth > 0 ? INDENT * MIN (row->depth - 1, MAX_INDENTS) + (is_heading ? INDENT : ARROW_WIDTH) : 0);
-  gtk_widget_set_tooltip_text (GTK_WIDGET (self), row->details);
+  sst_widget_set_row_tooltip (self, row->details);
   gtk_widget_set_visible (GTK_WIDGET (self->arrow), is_heading);
   sst_widget_set_css_class (self, "section", is_heading);
   gtk_label_set_label (self->title, row->title);
@@ -56,6 +60,8 @@ sst_draw_row_view_mark (SstDrawRowView *self, guint position, gboolean expanded,
   gtk_button_set_icon_name (self->arrow, expanded ? "pan-down-symbolic" : "pan-end-symbolic");
   gtk_accessible_update_state (GTK_ACCESSIBLE (self->arrow), GTK_ACCESSIBLE_STATE_EXPANDED, expanded, -1);
   gtk_widget_set_visible (self->mark, traced);
+  if (traced)
+    gtk_widget_set_tooltip_text (self->mark, _("The Traced Draw"));
 }
 
 static void

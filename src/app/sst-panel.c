@@ -1,5 +1,6 @@
 #include "app/sst-panel.h"
 
+#define TOOLTIP_KEY "sst-tooltip"
 #define WANTED_ROW_KEY "sst-wanted-row"
 
 typedef struct
@@ -129,4 +130,20 @@ sst_widget_set_css_class (gpointer widget, const char *name, gboolean wanted)
     gtk_widget_add_css_class (widget, name);
   else
     gtk_widget_remove_css_class (widget, name);
+}
+
+static gboolean
+on_query_tooltip (GObject *widget, int x, int y, gboolean by_keyboard, GtkTooltip *tooltip)
+{
+  gtk_tooltip_set_text (tooltip, g_object_get_data (widget, TOOLTIP_KEY));
+  return g_object_get_data (widget, TOOLTIP_KEY) != NULL;
+}
+
+void
+sst_widget_set_row_tooltip (gpointer widget, const char *text)
+{
+  if (!gtk_widget_get_has_tooltip (widget))
+    g_signal_connect (widget, "query-tooltip", G_CALLBACK (on_query_tooltip), NULL);
+  gtk_widget_set_has_tooltip (widget, TRUE);
+  g_object_set_data_full (widget, TOOLTIP_KEY, g_strdup (text), g_free);
 }

@@ -37,4 +37,7 @@ gboolean sst_request_is_superseded (GAsyncResult *result);
 
 void sst_widget_set_css_class (gpointer widget, const char *name, gboolean wanted);
 
+/* For the rows of long lists: on X11, gtk_widget_set_tooltip_text () waits for the server each time. */
+void sst_widget_set_row_tooltip (gpointer widget, const char *text);
+
 G_END_DECLS

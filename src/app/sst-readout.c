@@ -83,7 +83,7 @@ sst_readout_show (SstReadout *self, const SstImage *image, SstAspects aspects, i
                             : NULL);
   gtk_label_set_label (self->place, place);
   gtk_label_set_label (self->value, value);
-  gtk_widget_set_tooltip_text (GTK_WIDGET (self->value), value);
+  sst_widget_set_row_tooltip (self->value, value);
 }
 
 static void

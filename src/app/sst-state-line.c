@@ -56,7 +56,7 @@ show_node (SstStateLine *self, SstStateNode *node)
   gtk_label_set_label (self->type, node->type);
   gtk_label_set_label (self->value, value);
   gtk_label_set_label (self->note, note);
-  gtk_widget_set_tooltip_text (GTK_WIDGET (self), tooltip);
+  sst_widget_set_row_tooltip (self, tooltip);
   sst_widget_set_css_class (self, "section", node->title != NULL);
   sst_widget_set_css_class (self, "changed", sst_state_node_is_changed (node));
   sst_widget_set_css_class (self, "usual", node->usual != NULL && !sst_state_node_is_unusual (node));
