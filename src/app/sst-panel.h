@@ -40,4 +40,7 @@ void sst_panel_add_shortcut (gpointer self, const char *trigger, const char *act
 
 void sst_widget_set_css_class (gpointer widget, const char *name, gboolean wanted);
 
+/* For the rows of long lists: on X11, gtk_widget_set_tooltip_text () waits for the server each time. */
+void sst_widget_set_row_tooltip (gpointer widget, const char *text);
+
 G_END_DECLS
