@@ -82,7 +82,6 @@ list_values (SstSourcePanel *self, SstSourceView *view, guint first, guint last,
   for (guint i = 0; i < lines->len; i++)
     append_notes (notes, scene, &g_array_index (lines, SstLineValues, i));
   sst_source_tools_list_messages (view, first, last, notes);
-  g_array_sort (notes, compare_notes);
 }
 
 static void
@@ -92,6 +91,7 @@ list_notes (SstSourceView *view, guint first, guint last, GArray *notes, gpointe
 
   list_values (self, view, first, last, notes);
   sst_remarks_add_notes (self->remarks, view, first, last, notes);
+  g_array_sort (notes, compare_notes);
 }
 
 static GtkWidget *
