@@ -113,6 +113,10 @@ reload_modelview (void)
   float matrix[16];
 
   glGetFloatv (GL_MODELVIEW_MATRIX, matrix);
+  /* Without a turn there is only one way. */
+  if (matrix[1] == 0 && matrix[2] == 0 && matrix[4] == 0 && matrix[6] == 0 && matrix[8] == 0 &&
+      matrix[9] == 0)
+    return;
   glMatrixLoadIdentityEXT (GL_MODELVIEW);
   glMatrixLoadfEXT (GL_MODELVIEW, matrix);
 }

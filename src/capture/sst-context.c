@@ -268,7 +268,7 @@ sst_context_call (SstContext *context, SstCapture *capture, SstCall *call, guint
     {
       capture->context_id = context->id;
       capture->stale = SST_ALL_GROUPS;
-      capture->may_follow_empty_draw = TRUE;
+      capture->may_follow_empty_draw |= capture->frame->number > 1;
     }
 
   if (!needs_handler (&self))

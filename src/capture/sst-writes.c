@@ -70,14 +70,14 @@ sst_on_pack (SstInvocation *self)
 {
   gboolean is_query = sst_argument (self, "id", 0) != 0;
 
-  if (!is_query)
-    sst_evidence_take_early (self);
   if (sst_forward (self) &&
       (is_query ? sst_has (self, 44, 0, "ARB_query_buffer_object") : sst_has (self, 21, 30, NULL)))
     touch_buffer (self,
                   sst_argument (self, "buffer",
                                 sst_buffer_get_bound (is_query ? GL_QUERY_BUFFER : GL_PIXEL_PACK_BUFFER)),
                   0, SST_NO_ARGUMENT);
+  if (!is_query)
+    sst_evidence_take_early (self);
 }
 
 static void
