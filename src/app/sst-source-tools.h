@@ -30,6 +30,11 @@ G_DECLARE_FINAL_TYPE (SstBreakpointPopover, sst_breakpoint_popover, SST, BREAKPO
 /* Asks for the condition, hit and message of the line's breakpoint, which need not exist yet. */
 void sst_breakpoint_popover_show (SstSourceView *view, SstSession *session, guint line);
 
+/* sst-watch-panel.c */
+
+/* Puts it in the entry, for the user to change or confirm. */
+void sst_watch_panel_offer (SstWatchPanel *self, const char *expression);
+
 /* sst-source-panel.c */
 
 /* The view in front, or NULL. */

@@ -2,7 +2,7 @@
 
 #include <glib/gi18n-lib.h>
 
-#include "app/sst-panels.h"
+#include "app/sst-source-tools.h"
 #include "app/sst-wording.h"
 #include "debugger/sst-probes.h"
 #include "editor/sst-swatch.h"
@@ -39,14 +39,19 @@ on_entered (SstWatchPanel *self)
   gtk_editable_set_text (GTK_EDITABLE (self->entry), "");
 }
 
+void
+sst_watch_panel_offer (SstWatchPanel *self, const char *expression)
+{
+  gtk_editable_set_text (GTK_EDITABLE (self->entry), expression);
+  gtk_widget_grab_focus (self->entry);
+}
+
 static void
 on_edit (SstWatchPanel *self, GtkListBoxRow *row)
 {
   guint index = gtk_list_box_row_get_index (row);
 
-  gtk_editable_set_text (GTK_EDITABLE (self->entry),
-                         sst_probes_get_watches (get_probes (self))->pdata[index]);
-  gtk_widget_grab_focus (self->entry);
+  sst_watch_panel_offer (self, sst_probes_get_watches (get_probes (self))->pdata[index]);
   sst_probes_remove_watch (get_probes (self), index);
 }
 
@@ -128,19 +133,12 @@ sst_watch_panel_update (SstPanel *panel, const SstScene *scene, SstChanges chang
   sst_widget_set_css_class (self, "doubtful", sst_scene_is_doubtful (scene));
 }
 
-static gboolean
-sst_watch_panel_grab_focus (GtkWidget *widget)
-{
-  return gtk_widget_grab_focus (SST_WATCH_PANEL (widget)->entry);
-}
-
 static void
 sst_watch_panel_class_init (SstWatchPanelClass *class)
 {
   GtkWidgetClass *widget_class = GTK_WIDGET_CLASS (class);
 
   SST_PANEL_CLASS (class)->update = sst_watch_panel_update;
-  widget_class->grab_focus = sst_watch_panel_grab_focus;
   gtk_widget_class_install_action (widget_class, "watch.remove", "i", remove_watch);
   gtk_widget_class_set_template_from_resource (widget_class, SST_UI_PATH ("sst-watch-panel"));
   gtk_widget_class_bind_template_child (widget_class, SstWatchPanel, list);

@@ -75,10 +75,7 @@ sst_window_watch (SstWindow *self)
   g_autofree char *expression =
       gtk_widget_has_focus (GTK_WIDGET (get_view (self))) ? sst_source_dup_expression (&iter) : NULL;
 
-  if (expression != NULL)
-    sst_probes_add_watch (get_probes (self), expression);
-  else
-    gtk_widget_grab_focus (self->watch_panel);
+  sst_watch_panel_offer (SST_WATCH_PANEL (self->watch_panel), expression != NULL ? expression : "");
 }
 
 /* That of the nearest line that runs, looking down first: a #line comes before its code. */

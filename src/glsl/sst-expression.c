@@ -133,9 +133,8 @@ enter_scope (SstParser *parser, const SstSpot *spot)
 static gboolean
 check_node (const SstNode *node, gpointer data)
 {
-  if (node->kind == SST_NODE_CALL && node->function == NULL && node->builtin == NULL)
-    sst_parser_fail (data, node->first, _("“%s” is not declared."), node->first->text);
-  else if (node->kind == SST_NODE_LITERAL && node->type == NULL)
+  if ((node->kind == SST_NODE_CALL && node->function == NULL && node->builtin == NULL) ||
+      (node->kind == SST_NODE_LITERAL && node->type == NULL))
     sst_parser_fail (data, node->first, _("“%s” is not declared."), node->first->text);
   return TRUE;
 }

@@ -75,7 +75,7 @@ test_probes (void)
   sst_test_wait_until (sst_ui_find (NULL, SST_TYPE_BREAKPOINT_POPOVER, NULL) == NULL);
   go (window, "F4", 15);
   put_cursor (window, 15, 12);
-  sst_ui_keys (window, "ctrl+e shift+F9");
+  sst_ui_keys (window, "ctrl+e Return shift+F9");
   see (window, sst_watch_panel_get_type (), "float twice (level) = 0.125");
   sst_ui_keys (window, "ctrl+e");
   sst_ui_type (window, "sum * 16.0 + float (i)");
