@@ -1,5 +1,4 @@
 debugger_sources = files(
-  'sst-action-item.c',
   'sst-action-state-values.c',
   'sst-action-state-variables.c',
   'sst-action-state-vertices.c',

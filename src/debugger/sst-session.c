@@ -5,7 +5,6 @@
 #include <glib/gi18n-lib.h>
 
 #include "common/sst-error.h"
-#include "debugger/sst-action-item.h"
 #include "debugger/sst-call-item.h"
 #include "debugger/sst-probes.h"
 #include "debugger/sst-worker-private.h"
@@ -34,7 +33,7 @@ struct _SstSession
 
   SstWorker *worker;
   SstFrame *frame;
-  GListModel *actions, *calls;
+  GListModel *calls;
   GCancellable *latest[N_REQUESTS];
 
   SstReplayCheck check;
@@ -457,12 +456,6 @@ sst_session_get_worker (SstSession *self)
 }
 
 GListModel *
-sst_session_get_actions (SstSession *self)
-{
-  return self->actions;
-}
-
-GListModel *
 sst_session_get_calls (SstSession *self)
 {
   if (self->calls == NULL)
@@ -563,7 +556,6 @@ sst_session_finalize (GObject *object)
     }
   sst_probes_free (self->probes);
   g_clear_object (&self->cursor);
-  g_clear_object (&self->actions);
   g_clear_object (&self->calls);
   g_clear_object (&self->worker);
   g_clear_pointer (&self->replay_image, sst_image_unref);
@@ -604,7 +596,6 @@ sst_session_new (SstWorker *worker, SstFrame *frame)
 
   self->worker = g_object_ref (worker);
   self->frame = sst_frame_ref (frame);
-  self->actions = sst_action_list_new (frame);
   self->check = frame->host_image != NULL ? SST_REPLAY_PENDING : SST_REPLAY_NO_IMAGE;
   return self;
 }

@@ -7,8 +7,9 @@
 #define GAP_AFTER_CODE 14
 #define GAP_BETWEEN_NOTES 4
 #define LINE_PADDING 2
-#define CALM_FRAMES 4
-#define MAX_FRAMES 60
+#define SCROLL_INTERVAL 10 /* Milliseconds. */
+#define CALM_TRIES 4
+#define MAX_TRIES 60
 /* Lets the user scroll to the end of a long row of values. */
 #define ROOM_FOR_NOTES 200
 
@@ -43,8 +44,8 @@ struct _SstSourceView
   guint first_drawn, last_drawn;
   GtkTextTag *spacious; /* On a line whose notes do not fit beside it, and so have a row below. */
   int fitted_width;
-  guint fit_idle, scroll_tick;
-  guint n_frames, n_calm_frames; /* Since the last jump, and since its line came into sight. */
+  guint fit_idle, scroll_timer;
+  guint n_tries, n_calm_tries; /* Since the last jump, and since its line came into sight. */
   GtkSourceMark *step;
   guint step_line;
 };
@@ -105,9 +106,10 @@ find_room (SstSourceView *self, guint line)
 }
 
 /* One request is not enough: a new view has yet to measure its lines, and rows of notes then move them. GTK's
- * own deferred scrolling misses both, and upsets the scroll bar's layout. */
+ * own deferred scrolling misses both, and upsets the scroll bar's layout. This runs at a lower
+ * priority than the measuring, which frames drawn back to back would starve. */
 static gboolean
-scroll_to_cursor (GtkWidget *widget, GdkFrameClock *clock, gpointer data)
+scroll_to_cursor (gpointer widget)
 {
   SstSourceView *self = SST_SOURCE_VIEW (widget);
   GtkTextView *view = GTK_TEXT_VIEW (widget);
@@ -116,23 +118,22 @@ scroll_to_cursor (GtkWidget *widget, GdkFrameClock *clock, gpointer data)
   GtkTextIter iter;
   int y, height;
 
-  if (!gtk_widget_get_mapped (widget) || self->n_calm_frames == CALM_FRAMES || self->n_frames == MAX_FRAMES)
+  if (self->n_calm_tries == CALM_TRIES || ++self->n_tries == MAX_TRIES)
     {
-      self->scroll_tick = 0;
+      self->scroll_timer = 0;
       return G_SOURCE_REMOVE;
     }
 
   gtk_text_buffer_get_iter_at_mark (buffer, &iter, gtk_text_buffer_get_insert (buffer));
   gtk_text_view_get_visible_rect (view, &visible);
   gtk_text_view_get_line_yrange (view, &iter, &y, &height);
-  if (height == 0 || gtk_widget_get_height (widget) == 0)
+  if (height == 0 || !gtk_widget_get_mapped (widget) || gtk_widget_get_height (widget) == 0)
     return G_SOURCE_CONTINUE;
 
-  self->n_frames++;
-  self->n_calm_frames++;
+  self->n_calm_tries++;
   if (y < visible.y || y + height > visible.y + visible.height)
     {
-      self->n_calm_frames = 0;
+      self->n_calm_tries = 0;
       gtk_adjustment_set_value (gtk_scrollable_get_vadjustment (GTK_SCROLLABLE (view)),
                                 y - visible.height / 3.0);
     }
@@ -147,7 +148,7 @@ set_spacious (SstSourceView *self, guint line, gboolean spacious)
   if (gtk_text_iter_equal (&start, &end) || gtk_text_iter_has_tag (&start, self->spacious) == spacious)
     return;
 
-  self->n_calm_frames = 0;
+  self->n_calm_tries = 0;
   if (spacious)
     {
       g_object_set (self->spacious, "pixels-below-lines",
@@ -320,6 +321,7 @@ static void
 sst_source_view_dispose (GObject *object)
 {
   g_clear_handle_id (&SST_SOURCE_VIEW (object)->fit_idle, g_source_remove);
+  g_clear_handle_id (&SST_SOURCE_VIEW (object)->scroll_timer, g_source_remove);
   G_OBJECT_CLASS (sst_source_view_parent_class)->dispose (object);
 }
 
@@ -412,9 +414,10 @@ sst_source_view_go_to (SstSourceView *self, guint line, guint column)
   GtkTextIter iter = iter_at (self, line, column);
 
   gtk_text_buffer_place_cursor (GTK_TEXT_BUFFER (get_buffer (self)), &iter);
-  self->n_frames = self->n_calm_frames = 0;
-  if (self->scroll_tick == 0)
-    self->scroll_tick = gtk_widget_add_tick_callback (GTK_WIDGET (self), scroll_to_cursor, NULL, NULL);
+  self->n_tries = self->n_calm_tries = 0;
+  if (self->scroll_timer == 0)
+    self->scroll_timer =
+        g_timeout_add_full (G_PRIORITY_DEFAULT_IDLE, SCROLL_INTERVAL, scroll_to_cursor, self, NULL);
 }
 
 void

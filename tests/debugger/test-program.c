@@ -53,8 +53,7 @@ test_pause_and_step (void)
 
   sst_debugger_capture_async (f->debugger, NULL, sst_test_store_result, &result);
   g_assert_true (sst_debugger_capture_finish (f->debugger, sst_test_await (&result), NULL));
-  g_assert_cmpuint (
-      g_list_model_get_n_items (sst_session_get_actions (sst_debugger_get_session (f->debugger))), ==, 2);
+  g_assert_cmpuint (sst_session_get_frame (sst_debugger_get_session (f->debugger))->actions->len, ==, 2);
 
   sst_debugger_control (f->debugger, SST_CONTROL_RUN);
   await_state (f, SST_PROGRAM_RUNNING);

@@ -111,18 +111,15 @@ test_rows_and_vertices (void)
   g_autoptr (Fixture) f = fixture_new ();
   SstSession *session = fixture_capture (f, sst_test_scene (SST_TEST_SHADERS));
   guint call = sst_frame_get_action (sst_session_get_frame (session), 2)->call;
-  g_autoptr (GObject) action = g_list_model_get_item (sst_session_get_actions (session), 2);
   g_autoptr (SstCallItem) draw = g_list_model_get_item (sst_session_get_calls (session), call);
   g_autoptr (SstCallItem) lookup = g_list_model_get_item (sst_session_get_calls (session), call - 2);
-  g_autofree char *summary = NULL, *arguments = NULL, *location = NULL;
+  g_autofree char *arguments = NULL, *location = NULL;
   g_autoptr (GAsyncResult) result = NULL;
   g_autoptr (GBytes) points = NULL;
   static const float corners[] = { 16, 0, 32, 0, 32, 24, 16, 0, 32, 24, 16, 24 };
 
-  g_object_get (action, "summary", &summary, NULL);
   g_object_get (draw, "arguments", &arguments, NULL);
   g_object_get (lookup, "result", &location, NULL);
-  g_assert_cmpstr (summary, ==, "6 vertices");
   g_assert_cmpstr (arguments, ==, "mode = GL_TRIANGLES, first = 6, count = 6");
   g_assert_true (g_ascii_isdigit (location[0]));
   g_assert_cmpint (sst_call_item_get_action (draw), ==, 2);
