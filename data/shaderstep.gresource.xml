@@ -19,6 +19,7 @@
     <file>ui/sst-origins-panel.ui</file>
     <file>ui/sst-output-panel.ui</file>
     <file>ui/sst-problems-panel.ui</file>
+    <file>ui/sst-quad-panel.ui</file>
     <file>ui/sst-readout.ui</file>
     <file>ui/sst-source-menu.ui</file>
     <file>ui/sst-source-panel.ui</file>
@@ -29,6 +30,7 @@
     <file>ui/sst-table.ui</file>
     <file>ui/sst-texture-view.ui</file>
     <file>ui/sst-textures-panel.ui</file>
+    <file>ui/sst-values-panel.ui</file>
     <file>ui/sst-variable-row.ui</file>
     <file>ui/sst-variables-panel.ui</file>
     <file>ui/sst-wait-dialog.ui</file>

@@ -144,6 +144,14 @@ sst_look_bar_reset (SstLookBar *self)
   self->chosen = FALSE;
 }
 
+void
+sst_look_bar_set_range (SstLookBar *self, double black, double white)
+{
+  self->look.black = black;
+  self->look.white = white;
+  show_range (self);
+}
+
 const SstLook *
 sst_look_bar_get_look (SstLookBar *self)
 {

@@ -17,6 +17,8 @@ G_DECLARE_FINAL_TYPE (SstLookBar, sst_look_bar, SST, LOOK_BAR, GtkBox)
  * after a reset. */
 void sst_look_bar_set_image (SstLookBar *self, SstImage *image, SstAspects aspects);
 void sst_look_bar_reset (SstLookBar *self);
+/* Without a signal. */
+void sst_look_bar_set_range (SstLookBar *self, double black, double white);
 
 const SstLook *sst_look_bar_get_look (SstLookBar *self);
 

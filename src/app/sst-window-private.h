@@ -21,7 +21,7 @@ struct _SstWindow
   AdwToastOverlay *toasts;
   GtkStack *pages, *frame_pages, *offers;
   AdwStatusPage *program_status;
-  GtkWidget *inspector, *calls_panel, *output_panel;
+  GtkWidget *inspector, *calls_panel, *output_panel, *values_panel;
   GtkWidget *draws_panel, *image_panel;
   GtkWidget *source_panel, *watch_panel;
   GtkPaned *rows;
@@ -29,6 +29,7 @@ struct _SstWindow
 
   SstDebugger *debugger;     /* The workspace's. */
   GCancellable *cancellable; /* For the capture or the opening under way. */
+  GCancellable *search;      /* For NaN. */
   SstLaunch *started;        /* What the user last started here, as opposed to what a session file names. */
   gboolean listens;          /* The user waited for a program instead. */
   gboolean captured_this_run;
@@ -88,6 +89,14 @@ void sst_window_select_previous (SstWindow *self);
 void sst_window_select_suspect (SstWindow *self);
 void sst_window_compare_next (SstWindow *self);
 void sst_window_toggle_outline (SstWindow *self);
+
+/* sst-window-survey.c */
+void sst_window_show_values (SstWindow *self);
+void sst_window_show_reached (SstWindow *self);
+void sst_window_show_count (SstWindow *self);
+void sst_window_find_where (SstWindow *self);
+void sst_window_find_nan (SstWindow *self);
+void sst_window_find_next_nan (SstWindow *self);
 
 /* sst-window-files.c */
 void sst_window_ask_session (SstWindow *self);

@@ -4,6 +4,7 @@
 
 #include "app/sst-image-view.h"
 #include "app/sst-panels.h"
+#include "app/sst-values-panel.h"
 #include "app/sst-variable-row.h"
 #include "app/sst-window-private.h"
 #include "app/sst-wording.h"
@@ -221,6 +222,8 @@ sst_window_dispose (GObject *object)
 
   self->closing = TRUE;
   g_clear_handle_id (&self->close_timeout, g_source_remove);
+  g_cancellable_cancel (self->search);
+  g_clear_object (&self->search);
   g_clear_object (&self->cancellable);
   g_clear_pointer (&self->started, sst_launch_free);
   g_clear_pointer (&SST_WINDOW (object)->followed, g_free);
@@ -248,11 +251,13 @@ ensure_types (void)
     sst_origins_panel_get_type (),
     sst_output_panel_get_type (),
     sst_problems_panel_get_type (),
+    sst_quad_panel_get_type (),
     sst_source_panel_get_type (),
     sst_stack_panel_get_type (),
     sst_state_panel_get_type (),
     sst_step_panel_get_type (),
     sst_textures_panel_get_type (),
+    sst_values_panel_get_type (),
     sst_variables_panel_get_type (),
     sst_watch_panel_get_type (),
   };
@@ -291,6 +296,7 @@ sst_window_class_init (SstWindowClass *class)
   gtk_widget_class_bind_template_child (widget_class, SstWindow, watch_panel);
   gtk_widget_class_bind_template_child (widget_class, SstWindow, calls_panel);
   gtk_widget_class_bind_template_child (widget_class, SstWindow, output_panel);
+  gtk_widget_class_bind_template_child (widget_class, SstWindow, values_panel);
   gtk_widget_class_bind_template_child (widget_class, SstWindow, draws_panel);
   gtk_widget_class_bind_template_child (widget_class, SstWindow, image_panel);
   gtk_widget_class_bind_template_child (widget_class, SstWindow, offers);

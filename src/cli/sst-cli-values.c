@@ -224,7 +224,7 @@ sst_cli_values (SstCli *self, GError **error)
       (session = sst_cli_open (self, error)) == NULL)
     return FALSE;
   sst_session_survey_async (session, &query, NULL, sst_cli_store_result, &result);
-  if ((survey = sst_session_survey_finish (session, sst_cli_await (&result), error)) == NULL)
+  if ((survey = sst_session_survey_finish (sst_cli_await (&result), error)) == NULL)
     return FALSE;
   check_replay (session);
 
@@ -259,7 +259,8 @@ format_where (const SstWhere *where)
   if (where->sample != SST_WHERE_ANY)
     g_string_append_printf (text, " --sample %d", where->sample);
   if (where->invocation > 0)
-    g_string_append_printf (text, " --invocation %u", where->invocation);
+    g_string_append_printf (text, " --invocation %u",
+                            where->invocation - (where->stage == SST_STAGE_FRAGMENT));
   if (where->instance > 0)
     g_string_append_printf (text, " --instance %u", where->instance);
   return g_string_free (text, FALSE);

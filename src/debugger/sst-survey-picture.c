@@ -27,27 +27,29 @@ find_shown (SstSurvey *self, guint first, const SstLook *look, guint *count)
   return first;
 }
 
-void
-sst_survey_fit_look (SstSurvey *self, guint first, SstLook *look)
+SstImage *
+sst_survey_dup_extremes (SstSurvey *self, guint first)
 {
-  double least = INFINITY, most = -INFINITY;
-  guint count;
+  guint n_components = sst_survey_get_info (self)->components->len;
+  float pixels[2][4];
 
-  first = find_shown (self, first, look, &count);
-  for (guint i = first; i < first + count; i++)
+  for (guint c = 0; c < 4; c++)
     {
-      least = MIN (least, get_component (self, i)->low);
-      most = MAX (most, get_component (self, i)->high);
+      guint index = n_components == 1 ? 0 : first + c;
+
+      pixels[0][c] = index < n_components ? get_component (self, index)->low : NAN;
+      pixels[1][c] = index < n_components ? get_component (self, index)->high : NAN;
     }
-  sst_look_set_range (look, least, most);
+  return sst_image_new (2, 1, SST_IMAGE_FLOAT, g_bytes_new (pixels, sizeof pixels));
 }
 
 SstLook
 sst_survey_choose_look (SstSurvey *self, guint first)
 {
+  g_autoptr (SstImage) extremes = sst_survey_dup_extremes (self, first);
   SstLook look = SST_LOOK_INIT (SST_CHANNELS_RGB);
 
-  sst_survey_fit_look (self, first, &look);
+  sst_look_fit (&look, extremes);
   return look.black >= 0 && look.white <= 1 ? SST_LOOK_INIT (SST_CHANNELS_RGB) : look;
 }
 

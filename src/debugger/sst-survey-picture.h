@@ -10,8 +10,8 @@ G_BEGIN_DECLS
 
 /* From 0 to 1 if that holds the values, else fitted to them. */
 SstLook sst_survey_choose_look (SstSurvey *self, guint first);
-/* Sets black and white to the finite range of the look's channels. */
-void sst_survey_fit_look (SstSurvey *self, guint first, SstLook *look);
+/* Two pixels for sst_look_fit (): each channel's least and greatest finite value. */
+SstImage *sst_survey_dup_extremes (SstSurvey *self, guint first);
 
 /* For fragments only. NaN is magenta, infinity yellow and its negative cyan; pixels without a value have a
  * dark chequerboard. */

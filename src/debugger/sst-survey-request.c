@@ -39,7 +39,7 @@ sst_session_survey_async (SstSession *self,
 }
 
 SstSurvey *
-sst_session_survey_finish (SstSession *self, GAsyncResult *result, GError **error)
+sst_session_survey_finish (GAsyncResult *result, GError **error)
 {
   return sst_worker_call_finish (result, error);
 }

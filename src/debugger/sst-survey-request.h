@@ -13,7 +13,7 @@ void sst_session_survey_async (SstSession *self,
                                GCancellable *cancellable,
                                GAsyncReadyCallback callback,
                                gpointer data);
-SstSurvey *sst_session_survey_finish (SstSession *self, GAsyncResult *result, GError **error);
+SstSurvey *sst_session_survey_finish (GAsyncResult *result, GError **error);
 
 /* Such as "pixel 3,4" or "vertex 7 of instance 1". */
 char *sst_describe_where (const SstWhere *where);

@@ -16,14 +16,6 @@ take_bytes (guint width, guint height, SstImageType type, void *pixels)
 }
 
 void
-sst_look_set_range (SstLook *self, double least, double most)
-{
-  /* One value alone would leave no range. */
-  self->black = least < most ? least : MIN (least, 0);
-  self->white = least < most ? most : MAX (most, 1);
-}
-
-void
 sst_look_fit (SstLook *self, const SstImage *image)
 {
   guint first = self->channels < SST_CHANNELS_RGB ? self->channels : 0;
@@ -42,7 +34,9 @@ sst_look_fit (SstLook *self, const SstImage *image)
             }
       }
 
-  sst_look_set_range (self, least, most);
+  /* One value alone would leave no range. */
+  self->black = least < most ? least : MIN (least, 0);
+  self->white = least < most ? most : MAX (most, 1);
 }
 
 SstLook

@@ -27,7 +27,6 @@ typedef struct
 
 /* Sets black and white to the least and the greatest finite value of the look's channels. */
 void sst_look_fit (SstLook *self, const SstImage *image);
-void sst_look_set_range (SstLook *self, double least, double most);
 
 /* A first look at a picture with those SstAspects: depth, stencil and integers are fitted. */
 SstLook sst_look_choose (const SstImage *image, guint aspects);

@@ -280,11 +280,11 @@ sst_survey_plan_get_answer_size (SstSurveyPlan *self)
   return (1 + self->n_records) * sizeof (SstInvocation);
 }
 
-SstAnswer
+SstResponse
 sst_survey_plan_read (SstSurveyPlan *self, gconstpointer answers, gsize number)
 {
   const SstInvocation *head = (const SstInvocation *) answers + number * (1 + self->n_records);
-  SstAnswer answer = { *head, head->id[3] >= HAS_VALUE, (const guint32 *) (head + 1) };
+  SstResponse answer = { *head, head->id[3] >= HAS_VALUE, (const guint32 *) (head + 1) };
 
   answer.invocation.id[3] = head->id[3] % HAS_VALUE - 1;
   return answer;

@@ -26,7 +26,7 @@ typedef struct
   SstInvocation invocation;
   gboolean has_value;
   const guint32 *words;
-} SstAnswer;
+} SstResponse;
 
 /* The words of an answer to SST_ASK_CONDITION and SST_ASK_NON_FINITE, which has a value where something was
  * found. */
@@ -79,7 +79,7 @@ const SstSign *sst_survey_plan_get_sign (SstSurveyPlan *self, guint number);
 
 gsize sst_survey_plan_get_answer_size (SstSurveyPlan *self);
 /* `answers` is what follows the header. A fragment's y is as the shader counts it. */
-SstAnswer sst_survey_plan_read (SstSurveyPlan *self, gconstpointer answers, gsize number);
+SstResponse sst_survey_plan_read (SstSurveyPlan *self, gconstpointer answers, gsize number);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (SstSurveyPlan, sst_survey_plan_free)
 

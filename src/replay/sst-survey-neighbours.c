@@ -17,7 +17,7 @@ typedef struct
   const SstWhere *where;
   guint32 depth;
   int wanted[3]; /* As SST_QUAD_UNIFORM. */
-  SstAnswer own;
+  SstResponse own;
 } Job;
 
 static gboolean
@@ -33,7 +33,7 @@ bind_quad (SstPoll *poll, GError **error)
 }
 
 static const SstLane *
-get_lane (Job *job, const SstAnswer *answer, guint lane)
+get_lane (Job *job, const SstResponse *answer, guint lane)
 {
   gsize size = (sst_survey_plan_get_answer_size (job->poll.plan) - sizeof (SstInvocation)) / 4;
 
@@ -42,13 +42,14 @@ get_lane (Job *job, const SstAnswer *answer, guint lane)
 
 /* The fragment that really ran at a pixel with that primitive and depth. Of several, the last. */
 static gboolean
-find_answer (Job *job, int x, int y, guint32 depth, SstAnswer *found)
+find_answer (Job *job, int x, int y, guint32 depth, SstResponse *found)
 {
   for (guint i = job->poll.n_answers; i-- > 0;)
     {
       const int *id = (*found = sst_poll_read (&job->poll, i)).invocation.id;
 
-      if (id[0] == x && id[1] == y && (id[2] == SST_ANY || id[2] == job->where->primitive) &&
+      if (id[0] == x && id[1] == y &&
+          (id[2] == SST_ANY || job->where->primitive == SST_WHERE_ANY || id[2] == job->where->primitive) &&
           (id[3] == SST_ANY || job->where->sample == SST_WHERE_ANY || id[3] == job->where->sample) &&
           (guint32) get_lane (job, found, 0)->depth == depth)
         return TRUE;
@@ -155,7 +156,7 @@ list_neighbours (Job *job, Neighbour *neighbours, GByteArray *rows)
   for (guint i = 0; i < 4; i++)
     {
       SstLane lane = *get_lane (job, &job->own, i);
-      SstAnswer real;
+      SstResponse real;
 
       if (job->poll.subject->reflection->origin_upper_left)
         lane.y = (int) layout->height - 1 - lane.y;

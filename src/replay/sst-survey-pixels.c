@@ -84,7 +84,7 @@ convert_row (const Plane *planes, guint sample, guint y, guint width, const SstF
 
   for (guint i = 0; i < 2; i++)
     rows[i] = planes[i].bytes != NULL ? get_row (&planes[i], sample, y) : NULL;
-  if (rows[1] == NULL && planes[0].format == format)
+  if (rows[0] != NULL && rows[1] == NULL && planes[0].format == format)
     {
       memcpy (out, rows[0], (gsize) width * format->size);
       return;

@@ -37,8 +37,10 @@ get_polled (SstPoll *self, GError **error)
 
   if (stem == NULL)
     return NULL;
-  key = g_strdup_printf ("%s %u %u %u %s %s", stem, query->ask, query->line, query->column,
-                         query->shader != NULL ? query->shader : "",
+  /* llvmpipe cuts a quad along its other diagonal once the fragment shader asks for its primitive. */
+  subject->options.no_primitive_id |= sst_action_draws_quads (self->action);
+  key = g_strdup_printf ("%s %d %u %u %u %s %s", stem, subject->options.no_primitive_id, query->ask,
+                         query->line, query->column, query->shader != NULL ? query->shader : "",
                          query->expression != NULL ? query->expression : "");
   if (g_hash_table_contains (cache, key))
     return g_hash_table_lookup (cache, key);
@@ -175,10 +177,10 @@ sst_poll_gather (SstPoll *self, SstPollFunc bind, guint guess, GError **error)
   return sst_poll_run (self, bind, error);
 }
 
-SstAnswer
+SstResponse
 sst_poll_read (SstPoll *self, guint number)
 {
-  SstAnswer answer = sst_survey_plan_read (self->plan, self->answers, number);
+  SstResponse answer = sst_survey_plan_read (self->plan, self->answers, number);
 
   if (self->subject->reflection->origin_upper_left)
     answer.invocation.id[1] = (int) self->site.layout.height - 1 - answer.invocation.id[1];

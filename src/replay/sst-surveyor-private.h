@@ -38,7 +38,7 @@ gboolean sst_poll_overflowed (SstPoll *self);
 /* Sets the action's state, with the tests off and nothing written. */
 gboolean sst_poll_bind_plainly (SstPoll *self, GError **error);
 /* A fragment's y counts from the bottom. */
-SstAnswer sst_poll_read (SstPoll *self, guint number);
+SstResponse sst_poll_read (SstPoll *self, guint number);
 /* Appends a row of a survey. */
 void sst_poll_add_row (SstPoll *self, GByteArray *rows, const guint32 *id, const guint32 *words);
 /* Takes `rows`. */

@@ -15,7 +15,7 @@ add_pixels (SstPoll *poll, const SstPick *picks, guint first_row, guint n_rows, 
   for (guint y = first_row; y < first_row + n_rows; y++)
     for (guint x = 0; x < poll->site.layout.width; x++, picks++)
       {
-        SstAnswer answer = picks->answer > 0 ? sst_poll_read (poll, picks->answer - 1) : (SstAnswer){ 0 };
+        SstResponse answer = picks->answer > 0 ? sst_poll_read (poll, picks->answer - 1) : (SstResponse){ 0 };
 
         if (answer.has_value)
           sst_poll_add_row (poll, rows, (guint32[SST_ROW_ID_WORDS]){ x, y }, answer.words);
@@ -30,7 +30,7 @@ add_invocations (SstPoll *poll, GByteArray *rows, GError **error)
   for (guint i = 0; list != NULL && i < list->len; i++)
     {
       const SstNumbered *row = &g_array_index (list, SstNumbered, i);
-      SstAnswer answer = sst_poll_read (poll, row->answer);
+      SstResponse answer = sst_poll_read (poll, row->answer);
 
       if (answer.has_value)
         sst_poll_add_row (poll, rows, row->id, answer.words);
@@ -78,7 +78,7 @@ typedef struct
 
 /* What a shader made comes before what it was given, and then what can be seen before what cannot. */
 static gboolean
-consider (SstPoll *poll, Best *best, const SstAnswer *answer, gboolean hidden)
+consider (SstPoll *poll, Best *best, const SstResponse *answer, gboolean hidden)
 {
   const SstSighting *sighting = (const SstSighting *) answer->words;
   const SstSign *sign = answer->has_value ? sst_survey_plan_get_sign (poll->plan, sighting->sign) : NULL;
@@ -96,17 +96,19 @@ consider (SstPoll *poll, Best *best, const SstAnswer *answer, gboolean hidden)
 static void
 name_fragment (SstPoll *poll, guint number, SstWhere *where)
 {
+  gboolean by_primitive = sst_tracer_numbers_primitives (poll->tracer, poll->action);
   SstInvocation own = sst_poll_read (poll, number).invocation;
 
   where->x = own.id[0];
   where->y = own.id[1];
   where->primitive = own.id[2];
   where->sample = poll->site.n_samples > 1 ? own.id[3] : SST_WHERE_ANY;
-  for (guint i = 0; i <= number; i++)
+  for (guint i = 0; i < poll->n_answers; i++)
     {
       SstInvocation other = sst_poll_read (poll, i).invocation;
 
-      where->invocation += memcmp (&own, &other, sizeof own) == 0;
+      if (other.id[0] == own.id[0] && other.id[1] == own.id[1] && other.id[3] == own.id[3])
+        where->invocation += by_primitive && other.id[2] != own.id[2] ? other.id[2] < own.id[2] : i <= number;
     }
 }
 
@@ -122,7 +124,7 @@ search_band (SstPoll *poll, const SstPick *picks, guint first_row, guint n_rows,
   for (gsize i = 0; i < width * n_rows; i++)
     if (picks[i].answer > 0)
       {
-        SstAnswer answer = sst_poll_read (poll, picks[i].answer - 1);
+        SstResponse answer = sst_poll_read (poll, picks[i].answer - 1);
 
         seen[picks[i].answer - 1] = TRUE;
         if (consider (poll, best, &answer, poll->marks && !picks[i].written))
@@ -133,7 +135,7 @@ search_band (SstPoll *poll, const SstPick *picks, guint first_row, guint n_rows,
       }
   for (guint i = 0; i < poll->n_answers; i++)
     {
-      SstAnswer answer = sst_poll_read (poll, i);
+      SstResponse answer = sst_poll_read (poll, i);
 
       if (!seen[i] && consider (poll, best, &answer, TRUE))
         under = i;
@@ -150,7 +152,7 @@ search_invocations (SstPoll *poll, Best *best, GError **error)
   for (guint i = 0; list != NULL && i < list->len; i++)
     {
       const SstNumbered *row = &g_array_index (list, SstNumbered, i);
-      SstAnswer answer = sst_poll_read (poll, row->answer);
+      SstResponse answer = sst_poll_read (poll, row->answer);
 
       if (consider (poll, best, &answer, FALSE))
         best->where = sst_where_from_row (poll->query->stage, poll->query->action, row->id);

@@ -316,6 +316,7 @@ int
 sst_tracer_locate_output (SstTracer *self, const SstSubject *subject, const SstPort *port, int *component);
 /* Whether each of the draw's primitives has a number of its own, which then gives the order of fragments. */
 gboolean sst_tracer_numbers_primitives (SstTracer *self, const SstAction *action);
+gboolean sst_action_draws_quads (const SstAction *action);
 gboolean sst_tracer_check_instance (const SstAction *action, const SstWhere *where, GError **error);
 
 /* As sst_tracer_trace (), but by `subject` in place of the tracer's own, if it is given. */

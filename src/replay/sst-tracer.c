@@ -125,6 +125,14 @@ trace_action (SstTracer *self, SstSubject *subject, SstWhere *place, GError **er
   return trace;
 }
 
+gboolean
+sst_action_draws_quads (const SstAction *action)
+{
+  return action->op == SST_OP_EVAL_MESH ||
+         (action->op < SST_OP_EVAL_MESH &&
+          (action->draw.mode == GL_QUADS || action->draw.mode == GL_QUAD_STRIP));
+}
+
 /* llvmpipe cuts a quad along its other diagonal once the fragment shader asks for its primitive. This traces
  * the pixel again without, if that finds the same fragment. `asked` is where `found` came from. */
 static SstTrace *
@@ -134,9 +142,8 @@ trace_quad_again (SstTracer *self, const SstWhere *asked, const SstWhere *found)
   SstWhere place = *asked;
   g_autoptr (SstTrace) trace = NULL;
 
-  if (found->stage != SST_STAGE_FRAGMENT || action->op > SST_OP_EVAL_MESH ||
-      found->primitive == SST_WHERE_ANY ||
-      (action->op != SST_OP_EVAL_MESH && action->draw.mode != GL_QUADS && action->draw.mode != GL_QUAD_STRIP))
+  if (found->stage != SST_STAGE_FRAGMENT || found->primitive == SST_WHERE_ANY ||
+      !sst_action_draws_quads (action))
     return NULL;
 
   place.primitive = SST_WHERE_ANY;

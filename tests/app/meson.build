@@ -22,3 +22,9 @@ run_target('screenshot',
   ],
   depends: ui_needs,
 )
+
+test('window-values',
+  executable('test-values', 'test-values.c', dependencies: ui_deps, link_with: ui_lib),
+  depends: [ui_needs, cli_exe],
+  protocol: 'tap',
+)

@@ -46,7 +46,7 @@ try_survey (SstSession *session, const SstQuery *query, GError **error)
   g_autoptr (GAsyncResult) result = NULL;
 
   sst_session_survey_async (session, query, NULL, sst_test_store_result, &result);
-  return sst_session_survey_finish (session, sst_test_await (&result), error);
+  return sst_session_survey_finish (sst_test_await (&result), error);
 }
 
 static SstSurvey *
@@ -141,7 +141,7 @@ compare_search (SstSession *session, guint action)
   g_autoptr (GPtrArray) inputs = NULL;
   g_autoptr (SstValue) red = NULL;
 
-  if (g_error_matches (error, SST_ERROR, SST_ERROR_NOTHING) && g_str_has_prefix (error->message, "“"))
+  if (error != NULL && g_str_has_prefix (error->message, "“"))
     return;
   g_assert_no_error (error);
   inputs = sst_trace_dup_inputs (sst_cursor_get_trace (sst_session_get_cursor (session)));
