@@ -182,7 +182,8 @@ on_query_tooltip (SstSourceView *view, int x, int y, gboolean by_keyboard, GtkTo
   if (answer->series == NULL ||
       (value = sst_series_dup_value (answer->series, sst_cursor_get_position (cursor))) == NULL)
     return FALSE;
-  gtk_tooltip_set_text (tooltip, text = sst_word_value_exactly (value));
+  text = sst_word_value_exactly (value);
+  gtk_tooltip_set_text (tooltip, text);
   return TRUE;
 }
 

@@ -8,7 +8,7 @@
 #include "debugger/sst-describe.h"
 #include "debugger/sst-probes.h"
 
-#define MARK_HEIGHT 6
+#define MARK_HEIGHT 5
 
 struct _SstStepPanel
 {
@@ -55,10 +55,7 @@ show_trace (SstStepPanel *self, const SstScene *scene)
 {
   guint n_steps = sst_trace_get_n_steps (sst_cursor_get_trace (scene->cursor));
   g_autofree char *match = sst_describe_match (scene->trace);
-  g_autofree char *longest = format_step (n_steps, n_steps);
 
-  /* A label that changed its width would move the slider under the pointer. */
-  gtk_label_set_width_chars (self->label, g_utf8_strlen (longest, -1));
   gtk_adjustment_configure (self->position, 0, 0, n_steps, 1, MAX (n_steps / 10, 1), 0);
   if (sst_scene_is_doubtful (scene))
     sst_badge_set (self->badge, SST_VERDICT_BAD, _("Unverified"), match);

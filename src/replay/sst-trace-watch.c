@@ -85,14 +85,15 @@ trace_in_place (SstPlan *plan, gpointer data, GError **error)
 {
   Watcher *self = data;
   SstSubject subject = *self->subject;
-  g_autoptr (SstLink) link = NULL;
+  SstTrace *trace;
 
   subject.plan = plan;
   if (!sst_tracer_link_subject (self->tracer, self->action, &subject, sst_plan_get_texts (subject.plan),
                                 error))
     return NULL;
-  link = subject.link;
-  return sst_tracer_trace_by (self->tracer, &subject, self->where, NULL, error);
+  trace = sst_tracer_trace_by (self->tracer, &subject, self->where, NULL, error);
+  sst_link_free (subject.link);
+  return trace;
 }
 
 static gboolean

@@ -1,6 +1,7 @@
 /* Breakpoints, watches and loops in the window, by keyboard, on tests/support/shaders/calls.frag. */
 
 #include "app/sst-source-tools.h"
+#include "frame/sst-frame-io.h"
 #include "sst-ui.h"
 
 static SstSourceView *
@@ -55,13 +56,30 @@ check_expressions (void)
     }
 }
 
+static const char *
+add_messages (const char *path)
+{
+  g_autoptr (GFile) file = g_file_new_for_path (path);
+  g_autoptr (SstFrame) frame = sst_session_file_load (file, NULL, NULL, NULL);
+  g_autoptr (GPtrArray) shaders =
+      sst_frame_list_shaders (frame, sst_frame_get_action (frame, 1), SST_STAGE_FRAGMENT);
+  const SstShader *shader = shaders->pdata[0];
+  g_autoptr (GString) text = g_string_new (sst_frame_get_string (frame, shader->text));
+
+  g_string_replace (text, "return sum;",
+                    "debugPrintfEXT (\"sum is %.2f\", sum); assert (sum < 0.3); return sum;", 1);
+  sst_frame_replace_shader (frame, sst_frame_get_string (frame, shader->id), text->str);
+  g_assert_true (sst_session_file_save (file, frame, NULL, NULL, NULL));
+  return path;
+}
+
 static void
 test_probes (void)
 {
   g_autoptr (SstTestFolder) folder = sst_test_folder_new ();
   const char *path = sst_test_folder_path (folder, "a.shaderstep");
   g_autoptr (SstTestRun) capture = sst_test_capture ("--frame 1", path, sst_test_scene (SST_TEST_SHADERS));
-  SstWindow *window = sst_ui_open (path, NULL);
+  SstWindow *window = sst_ui_open (add_messages (path), NULL);
 
   check_expressions ();
   sst_ui_click_pixel (window, 3, 4);
@@ -82,6 +100,7 @@ test_probes (void)
   sst_ui_keys (window, "Return");
   see (window, sst_watch_panel_get_type (), "3");
   see (window, sst_log_panel_get_type (), "i == 1");
+  see (window, sst_log_panel_get_type (), "sum is 0.25");
   sst_ui_keys (window, "ctrl+shift+l");
   see (window, sst_loop_panel_get_type (), "0.125 to 0.25");
 
@@ -99,7 +118,10 @@ test_probes (void)
   put_cursor (window, 7, 1);
   sst_ui_keys (window, "shift+Down ctrl+k");
   sst_ui_see (window, "Stepping keeps to lines 7–7 *");
-  go (window, "ctrl+shift+k shift+F4", 15);
+  go (window, "ctrl+shift+k shift+F4", 16);
+  go (window, "shift+F4", 15);
+  sst_ui_keys (window, "shift+F9");
+  see (window, sst_log_panel_get_type (), "Assertion failed: sum < 0.3");
   sst_ui_close (window, NULL);
 }
 

@@ -32,6 +32,7 @@ go_on (Fixture *f, SstProbes *probes, gboolean forwards)
 static void
 check_loop (SstTrace *trace, guint step)
 {
+  static const char *const names[] = { "i", "a", "b" };
   g_autoptr (SstLoop) loop = sst_loop_new (trace, step);
 
   g_assert_cmpuint (sst_loop_get_n_turns (loop), ==, 50000);
@@ -43,7 +44,7 @@ check_loop (SstTrace *trace, guint step)
         g_autoptr (SstValue) value = sst_loop_dup_value (loop, turn, column);
         const double wanted[] = { turn, 9.0 * (turn + 1), 4.5 * (turn + 1) };
 
-        g_assert_cmpint (sst_loop_get_name (loop, column)[0], ==, "iab"[column]);
+        g_assert_cmpstr (sst_loop_get_name (loop, column), ==, names[column]);
         g_assert_cmpfloat (sst_value_get_double (value), ==, wanted[column]);
       }
 }
@@ -149,11 +150,36 @@ test_across_traces (void)
   g_assert_cmpuint (get_line (cursor), ==, 8);
 }
 
+static void
+test_file (void)
+{
+  static const char text[] = "#version 330\n"
+                             "#line 1 7\n"
+                             "float own (float x) {\n"
+                             "  return x + 1.0; }\n"
+                             "#line 500 0\n"
+                             "out vec4 colour; void main () {\n"
+                             "  float a = 0.0;\n"
+                             "  a = own (a);\n"
+                             "  colour = vec4 (own (a)); }\n";
+  g_autoptr (Fixture) f = fixture_new ();
+  SstSession *session = fixture_capture (
+      f, sst_test_scene ("plain.vert", sst_test_folder_write (f->folder, "a.frag", text, -1)));
+  SstCursor *cursor = fixture_trace (f, 3, 4, NULL);
+
+  sst_probes_keep_to (sst_session_get_probes (session),
+                      &(SstRange){ sst_trace_get_shader (sst_cursor_get_trace (cursor)), "7" });
+  for (guint i = 0; i < 4; i++, sst_cursor_move (cursor, SST_MOVE_IN))
+    g_assert_cmpuint (get_line (cursor), ==, 3 + i % 2);
+  g_assert_true (sst_cursor_is_at_end (cursor));
+}
+
 int
 main (int argc, char **argv)
 {
   g_test_init (&argc, &argv, NULL);
   g_test_add_func ("/probes/across-traces", test_across_traces);
+  g_test_add_func ("/probes/file", test_file);
   g_test_add_func ("/probes/million-steps", test_million_steps);
   return g_test_run ();
 }
