@@ -133,6 +133,16 @@ enter_scope (SstParser *parser, const SstSpot *spot)
 static gboolean
 check_node (const SstNode *node, gpointer data)
 {
+  const SstType *index = node->kind == SST_NODE_INDEX ? node->child->next->type : NULL;
+  guint components[4],
+      n_components = node->kind == SST_NODE_SWIZZLE ? sst_swizzle_parse (node->last->text, components) : 0;
+
+  for (guint i = 0; i < n_components; i++)
+    if (components[i] >= node->child->type->rows || node->child->type->columns > 1)
+      sst_parser_fail (data, node->last,
+                       _("“%s” has no member “%s”."), node->child->type->name, node->last->text);
+  if (index != NULL && !sst_word_in (index->name, "int uint"))
+    sst_parser_fail (data, node->last, _("An index must be an integer, and not of type %s."), index->name);
   if ((node->kind == SST_NODE_CALL && node->function == NULL && node->builtin == NULL) ||
       (node->kind == SST_NODE_LITERAL && node->type == NULL))
     sst_parser_fail (data, node->first, _("“%s” is not declared."), node->first->text);

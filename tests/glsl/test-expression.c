@@ -40,6 +40,8 @@ test_scopes (void)
     { 9, "Light (vec3 (1), lights[0].power)", "Light" },
     { 9, "lights[0].color", NULL, "has no member “color”" },
     { 9, "lessThan (colour, colour)", "bvec4" },
+    { 10, "a.w", NULL, "has no member “w”" },
+    { 9, "lights[1.5]", NULL, "must be an integer" },
     { 9, "a +", NULL, "Expected an expression" },
     { 9, "a; a", NULL, "Unexpected “;”" },
     { 9, "", NULL, "Expected an expression" },
