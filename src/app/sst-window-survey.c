@@ -50,9 +50,10 @@ ask (SstWindow *self, SstAsk kind)
 
   query.stage = sst_frame_find_shader (scene->frame, query.shader)->stage;
   query.line = gtk_text_iter_get_line (&start) + 1;
-  query.expression = text = has_selection               ? sst_source_dup_expression (&start)
-                            : kind == SST_ASK_CONDITION ? dup_breakpoint_condition (scene->session, &query)
-                                                        : guess_expression (&start);
+  text = has_selection               ? sst_source_dup_expression (&start)
+         : kind == SST_ASK_CONDITION ? dup_breakpoint_condition (scene->session, &query)
+                                     : guess_expression (&start);
+  query.expression = text;
   gtk_notebook_set_current_page (self->bottom_tabs,
                                  gtk_notebook_page_num (self->bottom_tabs, self->values_panel));
   sst_values_panel_ask (SST_VALUES_PANEL (self->values_panel), &query);

@@ -46,9 +46,8 @@ sst_cli_parse (SstCli *self,
     { "json", 0, 0, G_OPTION_ARG_NONE, &self->json, N_("Print one JSON document"), NULL },
       G_OPTION_ENTRY_NULL,
   };
-  static const char *const replaying[] = {
-    "verify", "image", "trace", "history", "values", "find-nan", NULL
-  };
+  static const char *const replaying[] = { "verify", "image", "trace",    "history",
+                                           "values", "find",  "find-nan", NULL };
   const GOptionEntry replace[] = {
     { "replace", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &self->replacements,
       N_("Use the file’s text for that shader"), N_("ID=FILE") }, G_OPTION_ENTRY_NULL,

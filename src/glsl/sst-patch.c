@@ -56,6 +56,10 @@ sst_patch_replace (SstPatch *self, const SstToken *token, const char *text)
 static void
 add_stop (const Lister *lister, SstForm form, const SstNode *node)
 {
+  /* The driver knows neither debugPrintfEXT nor assert. */
+  if (node != NULL && node->kind == SST_NODE_MESSAGE)
+    for (const SstToken *token = node->first; token < node->last; token++)
+      sst_patch_replace (lister->patch, token, "");
   if (node != NULL && node->kind != SST_NODE_INERT && node->kind != SST_NODE_LABEL)
     g_array_append_vals (lister->patch->stops,
                          &(SstStop){ form, node, node->first, lister->object, lister->function }, 1);

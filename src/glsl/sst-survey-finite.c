@@ -237,7 +237,7 @@ visit (const SstNode *node, gpointer data)
   gboolean passed = g_hash_table_contains (self->passed, node);
   const SstVariable *root = sst_node_get_root (node);
 
-  if (is_finite_constant (node) ||
+  if (is_finite_constant (node) || node->kind == SST_NODE_MESSAGE ||
       (node->kind == SST_NODE_DECLARATOR && node->variable->qualifiers.flags & SST_QUALIFIER_CONST))
     return FALSE;
   if (root != NULL)

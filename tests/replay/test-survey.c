@@ -381,8 +381,8 @@ main (int argc, char **argv)
 
   g_test_init (&argc, &argv, NULL);
   g_test_add_func ("/survey/files", test_files);
-  g_test_add_data_func ("/survey/overlap/multisample", "--samples=4", test_overlap);
-  g_test_add_data_func ("/survey/overlap/es", "--es|--target=float", test_overlap);
+  g_test_add_data_func ("/survey/overlap/multisample", "--samples=4|--target=float", test_overlap);
+  g_test_add_data_func ("/survey/overlap/es", "--es", test_overlap);
   for (guint i = 0; i < (g_test_thorough () ? G_N_ELEMENTS (versions) : 3); i++)
     {
       g_autofree char *path = g_strdelimit (g_strconcat ("/survey/version/", versions[i], NULL), " ", '-');
