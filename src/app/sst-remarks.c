@@ -160,7 +160,7 @@ sst_remarks_new (SstPanel *panel, GPtrArray *views)
   g_action_map_add_action_entries (G_ACTION_MAP (group), entries, G_N_ELEMENTS (entries), self);
   self->next_hazard = G_SIMPLE_ACTION (g_action_map_lookup_action (G_ACTION_MAP (group), "next-undefined"));
   gtk_widget_insert_action_group (GTK_WIDGET (panel), "remarks", G_ACTION_GROUP (group));
-  sst_panel_add_shortcut (panel, "<Control>j", "remarks.toggle-folds");
+  sst_panel_add_shortcut (panel, "<Control>bracketleft", "remarks.toggle-folds");
   sst_panel_add_shortcut (panel, "<Control>u", "remarks.next-undefined");
   return self;
 }

@@ -185,7 +185,7 @@ sst_source_view_list_folds (SstSourceView *view, guint first, guint last, GArray
                               n_lines);
       note.text = g_strconcat (fold->is_folded ? "▸ " : "▾ ", text, NULL);
       note.tooltip =
-          g_strdup (fold->is_folded ? _("Click to show them (Ctrl+J)") : _("Click to hide them (Ctrl+J)"));
+          g_strdup (fold->is_folded ? _("Click to show them (Ctrl+[)") : _("Click to hide them (Ctrl+[)"));
       g_array_append_val (notes, note);
     }
 }
