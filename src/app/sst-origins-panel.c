@@ -59,13 +59,16 @@ show (SstOriginsPanel *self, const GError *error)
   g_autoptr (GArray) old = self->rows;
   gboolean had_focus = gtk_widget_get_state_flags (GTK_WIDGET (self)) & GTK_STATE_FLAG_FOCUS_WITHIN;
 
-  self->rows =
-      scene->cursor != NULL ? sst_session_list_origins (scene->session, self->reads, self->primitive) : NULL;
-  sst_table_set_rows (
-      self->table, self->rows != NULL ? self->rows->len : 0,
-      scene->cursor == NULL ? _("Click a pixel, and step to a statement, to see where its values come from.")
-  : self->reads == NULL     ? ""
-                            : _("This statement reads no variable or texture. Step to another."));
+  /* Rows that came early would move from under the pointer. */
+  self->rows = scene->cursor != NULL && (self->reads != NULL || error != NULL)
+                   ? sst_session_list_origins (scene->session, self->reads, self->primitive)
+                   : NULL;
+  sst_table_set_rows (self->table, self->rows != NULL ? self->rows->len : 0,
+                      scene->cursor == NULL
+                      ? _("Click a pixel, and step to a statement, to see where its values come from.")
+                      : self->reads == NULL
+                      ? _("Asking the driver what this statement reads…")
+                      : _("This statement reads no variable or texture. Step to another."));
   if (had_focus)
     gtk_widget_child_focus (GTK_WIDGET (self->table), GTK_DIR_TAB_FORWARD);
   tell (self, error);

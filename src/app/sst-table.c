@@ -4,6 +4,7 @@
 #include "debugger/sst-lazy-list.h"
 #include "editor/sst-swatch.h"
 
+#define SHORT_TEXT 24
 #define COLUMN_KEY "sst-column"
 
 struct _SstTable
@@ -46,7 +47,9 @@ bind_cell (GObject *factory, GtkListItem *item, SstTable *self)
   sst_swatch_set_color (SST_SWATCH (gtk_widget_get_first_child (box)), cell.has_color ? &cell.color : NULL);
   gtk_inscription_set_text (GTK_INSCRIPTION (text), cell.text);
   gtk_widget_set_css_classes (text, (const char *[]){ cell.css_class, NULL });
-  gtk_widget_set_tooltip_text (box, cell.tooltip != NULL ? cell.tooltip : cell.text);
+  gtk_widget_set_tooltip_text (
+      box, cell.tooltip != NULL || cell.text == NULL || strlen (cell.text) < SHORT_TEXT ? cell.tooltip
+                                                                                        : cell.text);
   g_free (cell.text);
   g_free (cell.tooltip);
 }

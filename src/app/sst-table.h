@@ -13,7 +13,7 @@ G_DECLARE_FINAL_TYPE (SstTable, sst_table, SST, TABLE, GtkBox)
 
 typedef struct
 {
-  char *text, *tooltip; /* The table frees both. Without a tooltip, the text is one. */
+  char *text, *tooltip; /* The table frees both. Without a tooltip, a long text is one. */
   const char *css_class;
   gboolean has_color;
   GdkRGBA color;

@@ -134,6 +134,7 @@ test (Job *job, gboolean back, double depth, SstSample *stored)
 static gboolean
 blend (Job *job, const SstSite *part, guint ordinal, guint32 mask, GError **error)
 {
+  const SstShape *shape = sst_frame_get_shape (job->tracer->frame, job->picture.resource);
   const SstFormat *wide = sst_format_get_wide (job->format);
   guint index = job->touch->draw_buffer;
   SstSample samples[SST_MAX_SAMPLES] = { 0 };
@@ -150,8 +151,14 @@ blend (Job *job, const SstSite *part, guint ordinal, guint32 mask, GError **erro
     return FALSE;
   for (guint s = 0; s < site.n_samples; s++)
     if (mask & 1u << s)
-      sst_format_convert (job->format, samples[s].colors[index], wide, job->pixel.samples[s].colors[index],
-                          1);
+      {
+        double color[4];
+
+        /* A window without alpha has a format with it. */
+        sst_format_unpack (job->format, (const guint8 *) samples[s].colors[index], color);
+        color[3] = shape->target == GL_FRAMEBUFFER_DEFAULT && shape->window.alpha == 0 ? 1 : color[3];
+        sst_format_pack (wide, color, (guint8 *) job->pixel.samples[s].colors[index]);
+      }
   return TRUE;
 }
 

@@ -93,8 +93,10 @@ find_argument (Job *job, guint *step, const char *name)
     return NULL;
   caller = sst_trace_get_step (job->trace, own.caller);
   entry = sst_trace_get_step (job->trace, own.caller + 1);
-  head = find_call (heads = sst_code_list_calls (job->code, &entry), own.function);
-  call = find_call (calls = sst_code_list_calls (job->code, &caller), own.function);
+  heads = sst_code_list_calls (job->code, &entry);
+  calls = sst_code_list_calls (job->code, &caller);
+  head = find_call (heads, own.function);
+  call = find_call (calls, own.function);
   for (guint i = 1; head != NULL && call != NULL && head[i] != NULL && call[i] != NULL; i++)
     if (g_str_has_suffix (head[i], ending))
       {
@@ -130,6 +132,21 @@ take (const char *const **arguments)
   return **arguments != NULL ? *(*arguments)++ : NULL;
 }
 
+/* Each evaluation of a derivative compiles the whole shader, so both go in one if they fit. */
+static gboolean
+read_derivatives (Job *job, const char *place, guint target, SstLookup *lookup, GError **error)
+{
+  g_autofree char *both = g_strdup_printf ("dFdx (vec2 (%s)), dFdy (vec2 (%s))", place, place);
+
+  if (target == GL_TEXTURE_3D || target == GL_TEXTURE_CUBE_MAP || target == GL_TEXTURE_CUBE_MAP_ARRAY)
+    return read_numbers (job, "dFdx", place, lookup->gradients[0], error) &&
+           read_numbers (job, "dFdy", place, lookup->gradients[1], error);
+  if (!read_numbers (job, "vec4", both, lookup->gradients[0], error))
+    return FALSE;
+  memcpy (lookup->gradients[1], lookup->gradients[0] + 2, 2 * sizeof (double));
+  return TRUE;
+}
+
 static gboolean
 read_level (Job *job,
             const char *function,
@@ -154,8 +171,7 @@ read_level (Job *job,
     }
   lookup->has_gradients = lookup->kind == SST_LOOKUP_FILTER && job->where->stage == SST_STAGE_FRAGMENT &&
                           sst_sampling_needs_lod (job->tracer->frame, binding);
-  return !lookup->has_gradients || (read_numbers (job, "dFdx", place, lookup->gradients[0], error) &&
-                                    read_numbers (job, "dFdy", place, lookup->gradients[1], error));
+  return !lookup->has_gradients || read_derivatives (job, place, binding->target, lookup, error);
 }
 
 /* After the sampler and the coordinates come a level or gradients, an offset, and a bias. */
@@ -323,7 +339,8 @@ is_fetch (const char *const *call)
 GVariant *
 sst_tracer_list_reads (SstTracer *self, const SstWhere *where, SstTrace *trace, guint step, GError **error)
 {
-  Job job = { self, where, trace, step,
+  SstWhere definite = *where;
+  Job job = { self, &definite, trace, step,
               sst_frame_get_action (self->frame, sst_trace_get_info (trace)->action) };
   g_autoptr (GPtrArray) calls = NULL;
   g_auto (GStrv) names = NULL;
@@ -337,6 +354,14 @@ sst_tracer_list_reads (SstTracer *self, const SstWhere *where, SstTrace *trace, 
     }
   if ((job.code = sst_tracer_get_code (self, job.action, where->stage, error)) == NULL)
     return NULL;
+  /* This spares each evaluation the search for the pixel's writer. */
+  if (where->stage == SST_STAGE_FRAGMENT)
+    {
+      definite.action = sst_trace_get_info (trace)->action;
+      definite.x = sst_trace_get_info (trace)->pixel[0];
+      definite.y = sst_trace_get_info (trace)->pixel[1];
+      definite.follow = FALSE;
+    }
   place = sst_trace_get_step (trace, step);
   names = sst_code_list_names (job.code, &place);
   calls = sst_code_list_calls (job.code, &place);

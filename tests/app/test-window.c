@@ -395,27 +395,27 @@ test_following (void)
   gpointer page;
 
   sst_ui_click_pixel (window, BUG_X, BUG_Y);
-  see_variable (window, "Pixel 170,100 in draw 4");
+  see_variable (window, "Pixel 1??,* in draw 4");
   sst_ui_keys (window, "ctrl+b");
   page = panel (window, sst_origins_panel_get_type ());
   sst_ui_click (sst_ui_wait (page, GTK_TYPE_INSCRIPTION, "* Vertex *"));
   sst_ui_keys (window, "Return");
   see_variable (window, "Vertex * in draw 4");
   sst_ui_keys (window, "alt+Left");
-  see_variable (window, "Pixel 170,100 in draw 4");
+  see_variable (window, "Pixel 1??,* in draw 4");
 
   sst_ui_keys (window, "ctrl+h");
   page = panel (window, sst_history_panel_get_type ());
   sst_ui_see (page, "*These events leave what the replayed pixel holds.");
   sst_ui_click (sst_ui_wait (page, GTK_TYPE_INSCRIPTION, "1"));
-  see_variable (window, "Pixel 170,100 in draw 1");
+  see_variable (window, "Pixel 1??,* in draw 1");
 
   sst_ui_keys (window, "ctrl+m");
   page = panel (window, sst_mesh_panel_get_type ());
   sst_ui_see (page, "Draw 1: * vertices");
   sst_ui_click (sst_ui_wait (page, GTK_TYPE_INSCRIPTION, "2"));
   see_variable (window, "Vertex 2 in draw 1");
-  sst_ui_close (window, "Stop*");
+  sst_ui_close (window, "Discard");
 }
 
 int

@@ -111,7 +111,8 @@ test_mesh_makers (void)
                         ? sst_trace_dup_variables (maker, sst_trace_get_emit (maker, 0).step, TRUE, 0,
                                                    SST_SCOPE_OUTPUTS)
                         : sst_trace_dup_outputs (maker);
-          assert_place (geometry, row, made = sst_value_to_string (outputs->pdata[0]));
+          made = sst_value_to_string (outputs->pdata[0]);
+          assert_place (geometry, row, made);
         }
     }
 }
@@ -239,7 +240,9 @@ main (int argc, char **argv)
   run = sst_test_capture ("--wait", g_file_peek_path (file), g_strdupv ((char *[]){ program, NULL }));
   sst_test_run_expect (run, 0, NULL);
   frame = sst_session_file_load (file, &user_state, NULL, NULL);
-  session = own_session = sst_session_new (worker = sst_worker_new (), frame);
+  worker = sst_worker_new ();
+  own_session = sst_session_new (worker, frame);
+  session = own_session;
 
   g_test_add_func ("/passes/mesh/inputs", test_mesh_inputs);
   g_test_add_func ("/passes/mesh/makers", test_mesh_makers);
