@@ -7,6 +7,7 @@
 #define KEY "sst-folding"
 /* Folding fewer saves nothing. */
 #define MIN_FOLDED_LINES 3
+#define NUMBER_PADDING 4
 
 typedef struct
 {
@@ -120,6 +121,37 @@ on_query_tooltip (GtkWidget *view, int x, int y, gboolean by_keyboard, GtkToolti
   return FALSE;
 }
 
+static void
+number_line (GtkSourceGutterRendererText *renderer, GtkSourceGutterLines *lines, guint line, Folding *self)
+{
+  char number[16] = "";
+  GtkTextIter iter;
+
+  gtk_source_gutter_lines_get_iter_at_line (lines, &iter, line);
+  if (!gtk_text_iter_has_tag (&iter, self->hidden))
+    g_snprintf (number, sizeof number, "%u", line + 1);
+  gtk_source_gutter_renderer_text_set_text (renderer, number, -1);
+}
+
+/* GtkSourceView 5.6 draws the numbers of hidden lines on top of each other. */
+static void
+replace_line_numbers (Folding *self)
+{
+  GtkSourceView *view = GTK_SOURCE_VIEW (self->view);
+  GtkSourceGutterRenderer *renderer = gtk_source_gutter_renderer_text_new ();
+  g_autofree char *widest =
+      g_strdup_printf ("%02d", gtk_text_buffer_get_line_count (gtk_text_view_get_buffer (self->view)));
+  int padding = gtk_text_view_get_pixels_above_lines (self->view), width;
+
+  gtk_source_view_set_show_line_numbers (view, FALSE);
+  gtk_source_gutter_insert (gtk_source_view_get_gutter (view, GTK_TEXT_WINDOW_LEFT), renderer,
+                            GTK_SOURCE_VIEW_GUTTER_POSITION_LINES);
+  gtk_source_gutter_renderer_text_measure (GTK_SOURCE_GUTTER_RENDERER_TEXT (renderer), widest, &width, NULL);
+  g_object_set (renderer, "xalign", 1.0, "yalign", 0.0, "xpad", NUMBER_PADDING, "ypad", padding,
+                "width-request", width + 2 * NUMBER_PADDING, NULL);
+  g_signal_connect (renderer, "query-data", G_CALLBACK (number_line), self);
+}
+
 void
 sst_source_view_set_outline (SstSourceView *view, GVariant *outline)
 {
@@ -151,6 +183,8 @@ sst_source_view_set_outline (SstSourceView *view, GVariant *outline)
   g_signal_connect (click, "pressed", G_CALLBACK (on_pressed), self);
   gtk_widget_add_controller (GTK_WIDGET (view), GTK_EVENT_CONTROLLER (click));
   g_signal_connect (view, "query-tooltip", G_CALLBACK (on_query_tooltip), self);
+  if (self->folds->len > 0)
+    replace_line_numbers (self);
   if (self->folds->len > 0 && sst_source_view_get_step_line (view) > 0)
     sst_source_view_go_to (view, sst_source_view_get_step_line (view), 1);
 }

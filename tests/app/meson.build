@@ -28,3 +28,9 @@ test('window-values',
   depends: [ui_needs, cli_exe],
   protocol: 'tap',
 )
+
+test('window-language',
+  executable('test-language', 'test-language.c', dependencies: ui_deps, link_with: ui_lib),
+  depends: ui_needs,
+  protocol: 'tap',
+)

@@ -10,7 +10,7 @@ import sys
 import tempfile
 from collections import Counter
 from collections.abc import Iterator
-from contextlib import ExitStack
+from contextlib import closing
 from pathlib import Path
 from typing import Any
 
@@ -165,7 +165,7 @@ class Parsing:
 
     patterns = ["*.vert", "*.tesc", "*.tese", "*.geom", "*.frag", "*.comp"]
 
-    def __init__(self, build: Path, piglit: Path, scratch: Path) -> None:
+    def __init__(self, build: Path) -> None:
         self.server = Server(build / "tests/piglit/parse")
 
     def check(self, path: Path) -> list[str]:
@@ -238,15 +238,16 @@ def main() -> int:
     if piglit is None:
         print("1..0 # SKIP piglit is not installed")
         return 0
-    with ExitStack() as stack:
-        scratch = Path(stack.enter_context(tempfile.TemporaryDirectory()))
+    with tempfile.TemporaryDirectory() as folder:
+        scratch = Path(folder)
         options.results = options.results or scratch / "results"
         # The replay finds there what the test has compiled. The images are too small for threads to pay.
         os.environ.setdefault("MESA_SHADER_CACHE_DIR", str(scratch / "cache"))
         os.environ.setdefault("LP_NUM_THREADS", "0")
-        mode = (Parsing if options.parse else Tracing)(options.build.resolve(), piglit, scratch)
-        stack.callback(mode.server.close)
-        return report(sweep(mode, piglit, options))
+        build = options.build.resolve()
+        mode: Tracing | Parsing = Parsing(build) if options.parse else Tracing(build, piglit, scratch)
+        with closing(mode.server):
+            return report(sweep(mode, piglit, options))
 
 
 if __name__ == "__main__":

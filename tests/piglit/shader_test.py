@@ -10,7 +10,8 @@ GLSL_SECTION = re.compile(r"^\[(vertex|fragment|geometry|tessellation \w+|comput
 NUMBER = re.compile(r"[-+]?(?:\d+\.?\d*|\.\d+)(?:e[-+]?\d+)?")
 PROBE = re.compile(r"(relative )?probe (all |rect )?(rgba?) (.*)")
 # After these, the colour that is stored is not simply the one that the shader gave.
-CHANGES_COLOR = re.compile(r"^\s*(enable GL_(BLEND|FRAMEBUFFER_SRGB|COLOR_LOGIC_OP)|blend|fb |color mask)", re.M)
+CHANGES_COLOR = re.compile(
+    r"^\s*(enable GL_(BLEND|FRAMEBUFFER_SRGB|COLOR_LOGIC_OP)|blend|fb |color mask)", re.M)
 
 
 @dataclass(frozen=True)
