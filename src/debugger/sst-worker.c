@@ -2,6 +2,7 @@
 
 #include "debugger/sst-worker-private.h"
 
+#include <gio/gunixfdmessage.h>
 #include <glib/gi18n-lib.h>
 
 #include "common/sst-error.h"
@@ -286,14 +287,41 @@ sst_worker_class_init (SstWorkerClass *klass)
                                 G_TYPE_NONE, 1, G_TYPE_STRING);
 }
 
+/* GObject deadlocks if one thread registers a type while another is in a class_init that asks for it. So what
+ * the thread shares with the rest of the program is set up before the thread starts. */
+static void
+prepare_types (void)
+{
+  const GType types[] = {
+    G_TYPE_SOCKET,
+    G_TYPE_UNIX_CONNECTION,
+    G_TYPE_UNIX_SOCKET_ADDRESS,
+    G_TYPE_UNIX_CREDENTIALS_MESSAGE,
+    G_TYPE_UNIX_FD_MESSAGE,
+    G_TYPE_UNIX_FD_LIST,
+    G_TYPE_CREDENTIALS,
+    G_TYPE_TCP_CONNECTION,
+    G_TYPE_SUBPROCESS,
+    G_TYPE_SUBPROCESS_LAUNCHER,
+    G_TYPE_DATA_INPUT_STREAM,
+    G_TYPE_DATA_OUTPUT_STREAM,
+    G_TYPE_DBUS_CONNECTION,
+    G_TYPE_DBUS_MESSAGE,
+    G_TYPE_DBUS_PROXY,
+    G_TYPE_TASK,
+  };
+
+  sst_error_quark ();
+  for (guint i = 0; i < G_N_ELEMENTS (types); i++)
+    g_type_class_unref (g_type_class_ref (types[i]));
+}
+
 static void
 sst_worker_init (SstWorker *self)
 {
   self->requests = g_async_queue_new ();
   self->interrupted = g_cancellable_new ();
-  /* This also sets up GDBus's types, which deadlocks if the thread does it while another initialises a class.
-   */
-  sst_error_quark ();
+  prepare_types ();
   self->thread = g_thread_new ("worker", serve_requests, self);
 }
 
