@@ -231,8 +231,8 @@ write_relay (Job *job, GArray *leaves, const char *domain)
 
       g_free (leaf->api_name);
       leaf->api_name = g_strdup_printf ("sst_relayed_%u", i);
-      g_string_append_printf (text, "flat out highp %s %s;\n", sst_value_get_type (leaf->value)->name,
-                              leaf->api_name);
+      g_string_append_printf (text, "flat out %s%s %s;\n", reflection->es ? "highp " : "",
+                              sst_value_get_type (leaf->value)->name, leaf->api_name);
       g_string_append_printf (body, "  %s = %s%s;\n", leaf->api_name, is_vertex ? "gl_in" : "",
                               leaf->name + (is_vertex ? strlen ("gl_out") : 0));
     }

@@ -95,7 +95,7 @@ test_geometry (void)
   sst_ui_settle ();
   hover (view, 17, 46);
   sst_ui_see (NULL, "SHIFT expands to*vec4 (0.0, 0, 0, 0)");
-  sst_ui_close (window, "Stop*");
+  sst_ui_close (window, "Discard");
 }
 
 int

@@ -32,8 +32,10 @@ parse (SstJson *json, const char *path)
   compiler = sst_rig_get_compiler (g_str_equal (version, "100") || g_str_has_suffix (version, "es"));
   compiled = sst_rig_start (compiler.es) && compiler.compiles (get_stage (path), text, NULL);
   sst_json_add_boolean (json, "compiled", compiled);
-  if (compiled &&
-      (code = sst_code_new (get_stage (path), &(SstSource){ "", text }, 1, &compiler, &error)) == NULL)
+  if (!compiled)
+    return;
+  code = sst_code_new (get_stage (path), &(SstSource){ "", text }, 1, &compiler, &error);
+  if (code == NULL)
     sst_json_add_string (json, "error", error->message);
 }
 
