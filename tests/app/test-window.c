@@ -305,7 +305,7 @@ test_pause (void)
   sst_ui_see (window, "mode = GL_TRIANGLES, count = 3, *");
   sst_ui_press (window, "Run (F5)");
   sst_ui_see (window, "Ready to Capture");
-  sst_ui_press (window, "Stop");
+  sst_ui_press (window, "Stop (*");
   sst_ui_see (window, "The Program Has Ended");
   sst_ui_press (window, "Run Again");
   sst_ui_see (window, "Ready to Capture");
