@@ -16,7 +16,7 @@ typedef struct
 {
   guint line;
   SstNoteAge age;
-  gboolean doubtful; /* Nothing vouches for the value. */
+  gboolean doubtful;  /* Nothing vouches for the value. */
   gboolean is_remark; /* Of ours, and not of the shader. */
   gboolean warns;
   char *name, *text; /* Without a name, it is a message. */
