@@ -248,7 +248,14 @@ open_lists (int frame)
   glScalef (1.0F / frame, 1, 1);
   glGetFloatv (GL_MODELVIEW_MATRIX, matrix);
   g_print ("scale %g\n", matrix[0]);
-  triangle ();
+  /* Mesa 22 overruns a buffer if a list's primitive gains an attribute after its first vertex. */
+  glBegin (GL_TRIANGLES);
+  for (int i = 0; i < 3; i++)
+    {
+      glColor3f (i == 0, i == 1, i == 2);
+      glVertex2i (i == 1, i == 2);
+    }
+  glEnd ();
   glEndList ();
 }
 
