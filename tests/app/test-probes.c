@@ -96,7 +96,8 @@ test_probes (void)
   sst_ui_keys (window, "ctrl+e Return shift+F9");
   see (window, sst_watch_panel_get_type (), "float twice (level) = 0.125");
   sst_ui_keys (window, "ctrl+e");
-  sst_ui_type (window, "sum * 16.0 + float (i)");
+  /* The offered text is replaced, whether or not the X server has left it selected. */
+  gtk_editable_set_text (GTK_EDITABLE (gtk_window_get_focus (GTK_WINDOW (window))), "sum * 16.0 + float (i)");
   sst_ui_keys (window, "Return");
   see (window, sst_watch_panel_get_type (), "3");
   see (window, sst_log_panel_get_type (), "i == 1");
