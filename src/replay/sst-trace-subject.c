@@ -6,6 +6,7 @@
 #include <string.h>
 
 #include "common/sst-error.h"
+#include "gl/sst-formats.h"
 
 #define IDENTIFIER_CHARACTERS G_CSET_A_2_Z G_CSET_a_2_z G_CSET_DIGITS "_"
 
@@ -231,9 +232,34 @@ get_last_stage (SstStage stage)
   return stage == SST_STAGE_TESS_CONTROL ? SST_STAGE_TESS_EVAL : stage;
 }
 
+static gboolean
+draws_to_integers (const SstFrame *frame, guint32 program)
+{
+  for (guint a = 0; a < frame->actions->len; a++)
+    {
+      const SstAction *action = sst_frame_get_action (frame, a);
+      const SstProgramBinding *binding =
+          sst_frame_get_record (frame, action, SST_RECORD_PROGRAM, SST_STAGE_FRAGMENT);
+
+      for (guint i = 0; binding != NULL && binding->program == program && i < SST_MAX_COLOR_TARGETS; i++)
+        {
+          const SstAttachment *target = sst_frame_get_record (frame, action, SST_RECORD_COLOR_TARGET, i);
+          const SstFormat *format =
+              target != NULL
+                  ? sst_format_find (
+                        sst_frame_get_shape (frame, target->resource)->levels[target->level].format)
+                  : NULL;
+
+          if (format != NULL && sst_format_is_integer (format))
+            return TRUE;
+        }
+    }
+  return FALSE;
+}
+
 /* Leaves out the stages after `last`, which only cost time. A whole program in ES needs a fragment shader of
  * the same version, and the fixed pipeline cannot draw to an integer target, so both get the empty one that
- * this returns. */
+ * this returns. No others do: Mesa records no gl_FrontColor that a fragment shader leaves unread. */
 static GStrv
 drop_later_stages (SstTracer *self, guint32 program, SstStage last, guint version, SstLinkOptions *options)
 {
@@ -243,6 +269,7 @@ drop_later_stages (SstTracer *self, guint32 program, SstStage last, guint versio
     return NULL;
   options->dropped_stages = ~0u << (last + 1);
   if (self->features->api == SST_API_CORE ||
+      (self->features->api == SST_API_COMPAT && !draws_to_integers (self->frame, program)) ||
       (program != 0 && sst_frame_get_resource (self->frame, program)->separable))
     return NULL;
   stub = g_new0 (char *, 2);
