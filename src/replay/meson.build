@@ -36,10 +36,6 @@ replay_sources = files(
   'sst-tracer.c',
 )
 
-replay_deps = [gl_dep, get_variable('glsl_dep', common_dep), dependency('egl')]
-replay_lib = static_library('sst-replay', replay_sources, dependencies: replay_deps)
-replay_dep = declare_dependency(link_with: replay_lib, dependencies: replay_deps)
-
 # Both ends of the worker's protocol, with no GL.
 worker_dbus = gnome.gdbus_codegen('sst-worker-dbus',
   sources: 'org.shaderstep.Worker.xml',
@@ -50,6 +46,10 @@ worker_dbus_dep = declare_dependency(
   link_with: static_library('sst-worker-dbus', worker_dbus, dependencies: gio_dep),
   sources: worker_dbus[1],
 )
+
+replay_deps = [gl_dep, glsl_dep, dependency('egl')]
+replay_lib = static_library('sst-replay', replay_sources, worker_dbus[1], dependencies: replay_deps)
+replay_dep = declare_dependency(link_with: replay_lib, dependencies: replay_deps)
 
 worker_exe = executable('shaderstep-worker',
   'sst-worker-main.c',
