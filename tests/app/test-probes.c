@@ -91,17 +91,21 @@ test_probes (void)
   sst_ui_type (window, "i == 1");
   sst_ui_keys (window, "Return");
   sst_test_wait_until (sst_ui_find (NULL, SST_TYPE_BREAKPOINT_POPOVER, NULL) == NULL);
+  put_cursor (window, 15, 1);
+  sst_ui_settle ();
   go (window, "F4", 15);
   put_cursor (window, 15, 12);
-  sst_ui_keys (window, "ctrl+e Return shift+F9");
+  sst_ui_keys (window, "ctrl+e Return");
   see (window, sst_watch_panel_get_type (), "float twice (level) = 0.125");
   sst_ui_keys (window, "ctrl+e");
-  /* The offered text is replaced, whether or not the X server has left it selected. */
-  gtk_editable_set_text (GTK_EDITABLE (gtk_window_get_focus (GTK_WINDOW (window))), "sum * 16.0 + float (i)");
+  sst_ui_type (window, "sum * 16.0 + float (i)");
   sst_ui_keys (window, "Return");
   see (window, sst_watch_panel_get_type (), "3");
+  sst_ui_keys (window, "shift+F9");
   see (window, sst_log_panel_get_type (), "i == 1");
   see (window, sst_log_panel_get_type (), "sum is 0.25");
+  /* A key can be lost while the list that has the focus is being refilled. */
+  put_cursor (window, 15, 1);
   sst_ui_keys (window, "ctrl+shift+l");
   see (window, sst_loop_panel_get_type (), "0.125 to 0.25");
 
